@@ -1,0 +1,19 @@
+/* Memory that is freed all at once: a parsed class, or the scratch of one analysis. */
+#ifndef BYTECODE_ARENA_H
+#define BYTECODE_ARENA_H
+
+#include <stddef.h>
+
+/* All zeroes is an empty arena. Not thread-safe. */
+typedef struct {
+    struct bc_arena_chunk *chunks;
+    char *top, *limit;
+    size_t reserved_bytes;
+} bc_arena;
+
+/* Zeroed and 8-byte aligned. Ends the process with a message when malloc fails. */
+void *bc_arena_allocate(bc_arena *arena, size_t size_bytes);
+void bc_arena_free(bc_arena *arena);
+#define BC_NEW(arena, type, count) ((type *)bc_arena_allocate(arena, sizeof(type) * (size_t)(count)))
+
+#endif

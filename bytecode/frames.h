@@ -1,0 +1,22 @@
+/* What a method's frame holds before each instruction: the source of precise reference maps.
+ *
+ * Slots number the locals from 0 and the operand stack from max_locals. A long or double takes two. */
+#ifndef BYTECODE_FRAMES_H
+#define BYTECODE_FRAMES_H
+
+#include "bytecode/flow.h"
+
+typedef struct bc_frames bc_frames;
+
+/* For verified or trusted code. Uses no StackMapTable. */
+const bc_frames *bc_frames_build(bc_arena *arena, const bc_flow *flow);
+
+/* The operand stack's depth in slots, or -1 if the instruction is unreachable. */
+int32_t bc_frames_depth(const bc_frames *frames, uint32_t instruction);
+
+/* Sets bit (slot % 64) of word (slot / 64) for each slot that holds a reference and clears the rest of the
+ * (max_locals + max_stack + 63) / 64 words. A local counts only if it is live: this instruction, a later
+ * one, or a handler of either may read it. Cheapest when asked in ascending order. */
+void bc_frames_references(const bc_frames *frames, uint32_t instruction, uint64_t *bits);
+
+#endif
