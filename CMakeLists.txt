@@ -17,6 +17,11 @@ add_compile_definitions(_GNU_SOURCE)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+include(tools/cmake/FindJdk17.cmake)
+
+include_directories(${PROJECT_SOURCE_DIR})
+enable_testing()
 
 foreach(room gc bytecode vm tools examples tests)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${room}/CMakeLists.txt)

@@ -1,0 +1,40 @@
+# Sets TENURE_JDK to the home of a JDK 17, whatever the default `java` is, and defines the
+# interface target tenure_jni for its headers.
+
+function(tenure_is_jdk17 home result)
+  set(${result} FALSE PARENT_SCOPE)
+  if(EXISTS "${home}/release" AND EXISTS "${home}/include/jni.h" AND EXISTS "${home}/bin/javac")
+    file(STRINGS "${home}/release" version REGEX "^JAVA_VERSION=\"17[.\"]")
+    if(version)
+      set(${result} TRUE PARENT_SCOPE)
+    endif()
+  endif()
+endfunction()
+
+set(TENURE_JDK "" CACHE PATH "Home of the JDK 17 to build against")
+if(TENURE_JDK)
+  set(candidates "${TENURE_JDK}")
+else()
+  find_program(DEFAULT_JAVAC javac)
+  get_filename_component(default_home "${DEFAULT_JAVAC}" REALPATH)
+  string(REGEX REPLACE "/bin/javac$" "" default_home "${default_home}")
+  file(GLOB installed /usr/lib/jvm/* /usr/lib64/jvm/* "$ENV{HOME}/.sdkman/candidates/java/*")
+  set(candidates $ENV{TENURE_JDK} $ENV{JAVA_HOME} "${default_home}" ${installed})
+endif()
+
+foreach(candidate IN LISTS candidates)
+  tenure_is_jdk17("${candidate}" found)
+  if(found)
+    get_filename_component(candidate "${candidate}" REALPATH)
+    set(TENURE_JDK "${candidate}" CACHE PATH "Home of the JDK 17 to build against" FORCE)
+    break()
+  endif()
+endforeach()
+if(NOT found)
+  list(JOIN candidates ", " tried)
+  message(FATAL_ERROR "No JDK 17 found (tried ${tried}). Install one (Debian: openjdk-17-jdk-headless) "
+                      "or name its home with -DTENURE_JDK=DIR.")
+endif()
+
+add_library(tenure_jni INTERFACE)
+target_include_directories(tenure_jni SYSTEM INTERFACE ${TENURE_JDK}/include ${TENURE_JDK}/include/linux)

@@ -1,0 +1,72 @@
+/* The VM's command line, as HotSpot spells it. One table (table.c) parses it and explains it. */
+#ifndef VM_OPTIONS_OPTIONS_H
+#define VM_OPTIONS_OPTIONS_H
+
+#include <jni.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <tenure/gc.h>
+
+typedef struct {
+    const char *key, *value;
+} vm_property;
+
+/* One -ea:NAME or -da:NAME. A package's name is dotted, without its "...", and "" when unnamed. */
+typedef struct {
+    const char *name;
+    bool is_package, enabled;
+} vm_assertion;
+
+typedef struct log_output log_output; /* vm/options/xlog.h */
+typedef struct option_block option_block;
+
+typedef struct {
+    gc_config gc;
+    size_t stack_bytes;
+    size_t max_metaspace_bytes; /* SIZE_MAX when there is no limit */
+    size_t early_free_min_bytes;
+    unsigned processor_count;
+
+    /* Every -D in order, and what other options stand for (jdk.module.*). A later one wins. */
+    vm_property *properties;
+    size_t property_count;
+    const char **arguments; /* for JVM_GetVmArguments */
+    size_t argument_count;
+    vm_assertion *assertions; /* in the order given */
+    size_t assertion_count;
+    bool user_assertions, system_assertions;
+    const char *boot_class_path_append; /* NULL, or paths joined by ':' */
+
+    bool verify;
+    bool verbose_class;
+    bool disable_explicit_gc;
+    bool exit_on_out_of_memory;
+    bool early_free; /* never true outside `span` */
+    bool print_escape_analysis;
+    bool reduce_signals;
+
+    /* What vm/observe writes. */
+    log_output *logs;
+    size_t log_count;
+    bool gc_trace;
+    const char *gc_events_path, *gc_stats_path; /* or NULL */
+
+    /* JNI's invocation hooks, or NULL. */
+    jint (*vfprintf_hook)(FILE *stream, const char *format, va_list arguments);
+    void (*exit_hook)(jint status);
+    void (*abort_hook)(void);
+
+    option_block *memory; /* owns every string and array above */
+} vm_options;
+
+/* Reads JAVA_TOOL_OPTIONS, `arguments` and _JAVA_OPTIONS, in that order, and keeps copies. Prints
+ * its own warnings, and the reason when it returns false. */
+bool options_parse(vm_options *options, const JavaVMInitArgs *arguments);
+void options_free(vm_options *options);
+
+/* Lists every option with its default. */
+void options_print_help(FILE *stream);
+
+#endif
