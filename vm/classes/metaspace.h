@@ -1,0 +1,19 @@
+/* The accounted memory of class metadata. Each class has an arena, freed when the class is unloaded. */
+#ifndef VM_CLASSES_METASPACE_H
+#define VM_CLASSES_METASPACE_H
+
+#include "vm/vm.h"
+
+/* Zeroed. Takes class_lock and never fails: the limit is enforced when a class is defined. */
+void *metaspace_allocate(vm_class *class, size_t size_bytes);
+#define METASPACE_NEW(class, type, count) ((type *)metaspace_allocate(class, sizeof(type) * (size_t)(count)))
+
+size_t metaspace_used_bytes(void);
+size_t metaspace_peak_bytes(void);
+
+/* Makes room for a class file, unloading classes if need be, or throws OutOfMemoryError. */
+bool metaspace_make_room(vm_thread *thread, size_t size_bytes);
+/* Accounts for an arena that was filled outside metaspace_allocate, or is about to be freed. */
+void metaspace_account(ptrdiff_t change_bytes);
+
+#endif

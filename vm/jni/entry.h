@@ -1,0 +1,52 @@
+/* Crossing from native code into the VM. Native code runs as a blocked mutator. */
+#ifndef VM_JNI_ENTRY_H
+#define VM_JNI_ENTRY_H
+
+#include "vm/threads/thread.h"
+
+extern const struct JNINativeInterface_ jni_functions;
+
+static inline vm_thread *jni_enter(JNIEnv *env)
+{
+    vm_thread *thread = (vm_thread *)env;
+    gc_unblock(thread->mutator);
+    return thread;
+}
+
+static inline void jni_leave(vm_thread **thread)
+{
+    gc_block((*thread)->mutator);
+}
+
+/* Opens every JNI and JVM_ function that touches the heap, and declares `thread`. Handles made outside a
+ * GC_SCOPE last until the native method returns. */
+#define VM_ENTER(env) vm_thread *thread __attribute__((cleanup(jni_leave))) = jni_enter(env)
+
+/* A local reference is a gc_handle, a global one a gc_global, and a weak one a gc_weak plus this tag. */
+enum { JNI_WEAK_TAG = 1 };
+
+static inline gc_object *jni_object(vm_thread *thread, jobject reference)
+{
+    if ((uintptr_t)reference & JNI_WEAK_TAG)
+        return gc_weak_get(thread->mutator, (gc_weak *)((char *)reference - JNI_WEAK_TAG));
+    return reference ? *(gc_handle)reference : NULL;
+}
+
+/* A new handle, which holds NULL for a null reference. */
+static inline gc_handle jni_hold(vm_thread *thread, jobject reference)
+{
+    return gc_hold(thread->mutator, jni_object(thread, reference));
+}
+
+static inline vm_class *jni_class(vm_thread *thread, jclass reference)
+{
+    return class_from_mirror(jni_object(thread, reference));
+}
+
+/* Not inside a GC_SCOPE, which would drop it. */
+static inline jobject jni_local(vm_thread *thread, gc_object *object)
+{
+    return object ? (jobject)gc_hold(thread->mutator, object) : NULL;
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* Making and reading Java objects and arrays. */
+#ifndef VM_OBJECTS_OBJECT_H
+#define VM_OBJECTS_OBJECT_H
+
+#include "vm/classes/class.h"
+
+/* Initialises the class and registers a finalizer, but runs no constructor. InstantiationError if abstract.
+ * These three pass on the failure of a NULL class. */
+gc_object *object_new(vm_thread *thread, vm_class *class);
+gc_object *array_new(vm_thread *thread, vm_class *array_class, int32_t length);
+gc_object *array_new_of(vm_thread *thread, vm_class *component, int32_t length);
+gc_object *array_new_nested(vm_thread *thread, vm_class *array_class, const int32_t *lengths,
+                            uint32_t dimensions);
+gc_object *object_clone(vm_thread *thread, gc_handle original); /* CloneNotSupportedException */
+
+int32_t object_identity_hash(vm_thread *thread, gc_object *object); /* never collects */
+
+static inline uint32_t array_base_offset(uint32_t element_bytes)
+{
+    return element_bytes == 8 ? 16 : GC_ARRAY_LENGTH_OFFSET + 4;
+}
+
+#define ARRAY_ELEMENTS(type, array) ((type *)((char *)(array) + array_base_offset(sizeof(type))))
+
+static inline void *array_element_address(gc_object *array, uint32_t index)
+{
+    uint32_t element_bytes = type_size_bytes(class_of(array)->component->type);
+    return (char *)array + array_base_offset(element_bytes) + (size_t)index * element_bytes;
+}
+
+static inline void *field_address(gc_object *instance, const vm_field *field)
+{
+    return (char *)(field->access & BC_ACC_STATIC ? field->owner->mirror : instance) + field->offset;
+}
+
+/* Plain access to a field or element of the given type letter. Neither collects. */
+vm_value value_load(const void *address, char type);
+void value_store(vm_thread *thread, void *address, char type, vm_value value);
+
+#endif

@@ -1,0 +1,102 @@
+/* Java threads. Each is an OS thread with a mutator and a stack of Java frames. */
+#ifndef VM_THREADS_THREAD_H
+#define VM_THREADS_THREAD_H
+
+#include "vm/interp/frame.h"
+#include <jni.h>
+#include <pthread.h>
+#include <semaphore.h>
+
+/* One per monitorenter. Only the outermost entry for an object releases it. */
+typedef struct {
+    gc_object *object;
+    bool is_outermost;
+} vm_held_lock;
+
+/* Never freed, only reused, so that waking a thread that has just ended is harmless. */
+struct vm_thread {
+    JNIEnv env; /* first, so a JNIEnv * is the thread */
+    gc_mutator *mutator;
+    vm_frame *frame; /* the youngest */
+    char *stack, *stack_limit;
+    size_t stack_mapped_bytes;
+    const char *native_stack_limit;
+
+    /* Roots */
+    gc_object *exception;
+    gc_object *object;     /* the java.lang.Thread; NULL in the VM's own threads */
+    gc_object *blocked_on; /* the monitor that it is entering or waiting on */
+    vm_held_lock *locks, *locks_top, *locks_end;
+
+    sem_t wakeup;
+    bool has_permit;     /* LockSupport's */
+    uint8_t queue_state; /* see monitor.c */
+    vm_thread *next_queued;
+    uint64_t blocked_count, waited_count;
+    uint32_t hash_seed;
+    uint32_t exception_depth; /* exceptions that C is in the middle of constructing */
+    bool is_daemon;
+    pthread_t handle;
+    struct jni_locals *jni_locals; /* vm/jni owns it */
+    vm_thread *next, *previous;
+};
+
+/* Values of Thread.threadStatus. */
+typedef enum {
+    THREAD_RUNNABLE = 0x5,
+    THREAD_BLOCKED = 0x401,
+    THREAD_SLEEPING = 0xE1,
+    THREAD_WAITING = 0x191,
+    THREAD_TIMED_WAITING = 0x1A1,
+    THREAD_PARKED = 0x291,
+    THREAD_TIMED_PARKED = 0x2A1,
+    THREAD_TERMINATED = 0x2,
+} vm_thread_status;
+
+vm_thread *thread_current(void); /* NULL if this OS thread is not attached */
+
+/* Makes the calling OS thread a running mutator with no Thread object yet. NULL when memory runs out. */
+vm_thread *thread_attach(size_t stack_bytes);
+/* Gives it one. A NULL name is "Thread-N" and a NULL group is the main group. */
+bool thread_adopt(vm_thread *thread, const char *name, gc_handle group, bool is_daemon);
+/* Reports a pending exception as uncaught, ends the Java thread, releases its monitors and the mutator. */
+void thread_detach(vm_thread *thread);
+
+/* Runs `body` on a new daemon thread. With a name it is a Java thread of the system group; without one it
+ * cannot call Java. */
+bool thread_start_internal(vm_thread *thread, const char *name, void (*body)(vm_thread *thread));
+
+/* Calls `visit` on each thread that has a Thread object, under the lock of the thread list: it must not
+ * collect. To look at other threads' frames or locks, do this between gc_stop_world and gc_resume_world. */
+void threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data);
+void threads_await_last(vm_thread *thread); /* until no other non-daemon thread is left */
+
+typedef struct {
+    uint32_t live, daemons, peak;
+    uint64_t started;
+} vm_thread_counts;
+vm_thread_counts threads_count(bool reset_peak);
+
+/* The mutator's callback for gc_host. */
+void thread_trace(void *thread, gc_visitor *visitor);
+
+/* ---- Waiting (waiting.c) ---- */
+
+#define NO_DEADLINE INT64_MAX
+int64_t monotonic_ns(void);
+int64_t deadline_after(int64_t count, int64_t unit_ns); /* saturates */
+
+/* Counts as stopped until thread_wake or the deadline, and may return early. False once it has passed. */
+bool thread_await(vm_thread *thread, int64_t deadline_ns);
+void thread_wake(vm_thread *thread);
+
+void thread_set_status(vm_thread *thread, vm_thread_status status);
+bool thread_is_interrupted(const vm_thread *thread);
+/* If interrupted: clears the flag, throws InterruptedException and returns true. */
+bool thread_throw_if_interrupted(vm_thread *thread, const char *message);
+
+/* As Unsafe.park and unpark. */
+void thread_park(vm_thread *thread, bool is_absolute, int64_t time);
+void thread_unpark(gc_object *thread_object);
+
+#endif

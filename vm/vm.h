@@ -1,0 +1,73 @@
+/* What every part of the VM shares. JNI allows one VM in a process, so its state is one global.
+ *
+ * Conventions:
+ *   - A function that takes a vm_thread runs as a running mutator and, unless it says otherwise, may
+ *     collect: raw gc_object pointers are stale after it. Keep them in handles (GC_SCOPE, gc_hold).
+ *   - It fails by returning NULL, false or zero with thread->exception set.
+ *   - Nothing collects, blocks or calls Java while it holds a pthread mutex, so a running mutator may
+ *     simply wait for one.
+ *   - Names and descriptors are terminated modified UTF-8, with slashes in class names. */
+#ifndef VM_VM_H
+#define VM_VM_H
+
+#include "tenure/gc.h"
+#include "vm/options/options.h"
+#include <stdlib.h>
+
+typedef struct vm_class vm_class;
+typedef struct vm_field vm_field;
+typedef struct vm_method vm_method;
+typedef struct vm_loader vm_loader;
+typedef struct vm_thread vm_thread;
+
+/* A local, an operand or an argument. A long or double takes one; boolean, byte, char and short are ints. */
+typedef union {
+    uint64_t bits;
+    int32_t i;
+    int64_t j;
+    float f;
+    double d;
+    gc_object *ref;
+} vm_value;
+
+#define VM_VOID ((vm_value){0})
+#define VM_INT(value) ((vm_value){.bits = (uint32_t)(value)})
+#define VM_LONG(value) ((vm_value){.j = (value)})
+#define VM_REF(value) ((vm_value){.ref = (value)})
+
+typedef struct {
+    vm_options options;
+    const char *java_home;
+    gc_heap *heap;
+    vm_loader *boot_loader;
+    vm_class *object_class, *class_class, *string_class, *object_array_class;
+    vm_class *primitive_classes[128]; /* by descriptor letter, 'V' included */
+    vm_class *primitive_arrays[128];
+    bool booted; /* System.initPhase3 has returned */
+} vm_state;
+
+extern vm_state vm;
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+
+/* `AUTO_FREE char *text = ...` is freed on every way out of its block. */
+static inline void vm_free_pointee(void *pointer)
+{
+    free(*(void **)pointer);
+}
+#define AUTO_FREE __attribute__((cleanup(vm_free_pointee)))
+
+/* For what the VM cannot recover from: prints the cause and ends the process with status 1. */
+_Noreturn void vm_fatal(const char *format, ...) PRINTF_LIKE(1);
+/* Completes the logs and ends the process, as Runtime.halt does. */
+_Noreturn void vm_exit(int status);
+
+/* The C heap. Running out of it is fatal. */
+void *vm_allocate(size_t size_bytes); /* zeroed */
+void *vm_reallocate(void *memory, size_t size_bytes);
+char *vm_format(const char *format, ...) PRINTF_LIKE(1);
+
+#endif
