@@ -1,0 +1,7 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(tenure-gc STATIC ${sources})
+target_include_directories(tenure-gc PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(tenure-gc PUBLIC Threads::Threads)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(tenure-gc PRIVATE -mpopcnt)
+endif()

@@ -1,0 +1,196 @@
+#include "gc/core/system.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ADDRESS_LIMIT (32 * GC_GIB)
+#define PROBE_STEP (64 * GC_MIB)
+#define MAP_FLAGS (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
+
+void gc_fatal(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("tenure-gc: fatal: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    abort();
+}
+
+static bool read_line(const char *path, const char *prefix, char *line, int capacity)
+{
+    FILE *file = fopen(path, "re");
+    if (file == NULL)
+        return false;
+    bool found = false;
+    while (!found && fgets(line, capacity, file) != NULL)
+        found = strncmp(line, prefix, strlen(prefix)) == 0;
+    fclose(file);
+    return found;
+}
+
+/* A limit's file holds "max", "N", or a quota and its period, "N M". */
+static size_t read_limit(const char *directory, const char *name)
+{
+    char path[PATH_MAX + 64], line[64], *rest;
+    snprintf(path, sizeof path, "/sys/fs/cgroup%s/%s", directory, name);
+    if (!read_line(path, "", line, sizeof line))
+        return SIZE_MAX;
+    size_t amount = strtoull(line, &rest, 10), period = gc_max(strtoull(rest, NULL, 10), 1);
+    return amount == 0 ? SIZE_MAX : (amount + period - 1) / period;
+}
+
+/* The tightest limit from this process's control group (version 2) up to the root. */
+static size_t group_limit(const char *name)
+{
+    char line[PATH_MAX];
+    if (!read_line("/proc/self/cgroup", "0::", line, sizeof line))
+        return SIZE_MAX;
+    char *directory = line + strlen("0::");
+    size_t limit = SIZE_MAX;
+    for (char *end = strchr(directory, '\n'); end != NULL; end = strrchr(directory, '/')) {
+        *end = '\0';
+        limit = gc_min(limit, read_limit(directory, name));
+    }
+    return limit;
+}
+
+size_t gc_system_ram_bytes(void)
+{
+    size_t machine_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t version_1_bytes = read_limit("/memory", "memory.limit_in_bytes");
+    return gc_min(machine_bytes, gc_min(group_limit("memory.max"), version_1_bytes));
+}
+
+unsigned gc_system_cpus(void)
+{
+    cpu_set_t allowed;
+    long cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                    : sysconf(_SC_NPROCESSORS_ONLN);
+    return gc_min((size_t)cpus, group_limit("cpu.max"));
+}
+
+static uint64_t read_clock(clockid_t clock)
+{
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return (uint64_t)time.tv_sec * GC_SECOND + (uint64_t)time.tv_nsec;
+}
+
+uint64_t gc_clock_ns(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+uint64_t gc_thread_cpu_ns(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static uint64_t timeval_ns(struct timeval time)
+{
+    return (uint64_t)time.tv_sec * GC_SECOND + (uint64_t)time.tv_usec * 1000;
+}
+
+void gc_process_cpu_ns(uint64_t *user_ns, uint64_t *system_ns)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    *user_ns = timeval_ns(usage.ru_utime);
+    *system_ns = timeval_ns(usage.ru_stime);
+}
+
+void *gc_map(size_t bytes)
+{
+    void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_FLAGS, -1, 0);
+    if (start == MAP_FAILED)
+        gc_fatal("cannot reserve %zu bytes of addresses for the collector's tables", bytes);
+    return start;
+}
+
+uintptr_t gc_map_low(size_t bytes)
+{
+    for (uintptr_t start = PROBE_STEP; start + bytes <= ADDRESS_LIMIT; start += PROBE_STEP) {
+        void *mapped =
+            mmap((void *)start, bytes, PROT_READ | PROT_WRITE, MAP_FLAGS | MAP_FIXED_NOREPLACE, -1, 0);
+        if (mapped == (void *)start)
+            return start;
+        if (mapped != MAP_FAILED) /* a kernel or a sanitizer took the address as a hint */
+            munmap(mapped, bytes);
+    }
+    return 0;
+}
+
+void gc_unmap(void *start, size_t bytes)
+{
+    munmap(start, bytes);
+}
+
+void gc_use_huge_pages(uintptr_t start, size_t bytes)
+{
+    madvise((void *)start, bytes, MADV_HUGEPAGE);
+}
+
+void gc_touch(uintptr_t start, size_t bytes)
+{
+    for (size_t offset = 0; offset < bytes; offset += 4 * GC_KIB)
+        *(volatile char *)(start + offset) = 0;
+}
+
+bool gc_discard(uintptr_t start, size_t bytes)
+{
+    size_t page_bytes = (size_t)getpagesize();
+    uintptr_t begin = gc_align_up(start, page_bytes), end = gc_align_down(start + bytes, page_bytes);
+    return begin < end && madvise((void *)begin, end - begin, MADV_DONTNEED) == 0 && end - begin == bytes;
+}
+
+void *gc_reallocate(void *memory, size_t bytes)
+{
+    memory = realloc(memory, bytes);
+    if (memory == NULL)
+        gc_fatal("no memory for %zu bytes of the collector's lists", bytes);
+    return memory;
+}
+
+bool gc_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument)
+{
+    sigset_t all, saved;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &saved);
+    bool started = pthread_create(thread, NULL, run, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    if (started)
+        pthread_setname_np(*thread, name);
+    return started;
+}
+
+void gc_lock_init(pthread_mutex_t *lock)
+{
+    *lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+}
+
+void gc_condition_init(pthread_cond_t *condition)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void gc_condition_wait_for(pthread_cond_t *condition, pthread_mutex_t *lock, uint64_t duration_ns)
+{
+    uint64_t deadline_ns = gc_clock_ns() + duration_ns;
+    struct timespec deadline = {(time_t)(deadline_ns / GC_SECOND), (long)(deadline_ns % GC_SECOND)};
+    pthread_cond_timedwait(condition, lock, &deadline);
+}

@@ -1,0 +1,59 @@
+/* What the collectors need from Linux: its limits, clocks, memory and threads. */
+#ifndef GC_CORE_SYSTEM_H
+#define GC_CORE_SYSTEM_H
+
+#include "gc/core/base.h"
+
+#include <pthread.h>
+
+#define GC_HUGE_PAGE_BYTES (2 * GC_MIB)
+#define GC_MILLISECOND UINT64_C(1000000)
+#define GC_SECOND UINT64_C(1000000000)
+
+/* The machine's, or less if this process's control group says so. */
+size_t gc_system_ram_bytes(void);
+unsigned gc_system_cpus(void);
+
+uint64_t gc_clock_ns(void);
+uint64_t gc_thread_cpu_ns(void);
+void gc_process_cpu_ns(uint64_t *user_ns, uint64_t *system_ns);
+
+/* Zeroed memory that costs nothing until it is touched. */
+void *gc_map(size_t bytes);
+/* The same, aligned to a huge page and wholly below 32 GiB; 0 if there is no such room. */
+uintptr_t gc_map_low(size_t bytes);
+void gc_unmap(void *start, size_t bytes);
+void gc_use_huge_pages(uintptr_t start, size_t bytes);
+void gc_touch(uintptr_t start, size_t bytes);
+/* Gives pages back. Returns true if they now read as zero, which needs whole system pages. */
+bool gc_discard(uintptr_t start, size_t bytes);
+
+/* realloc, and fatal if that fails. */
+void *gc_reallocate(void *memory, size_t bytes);
+
+/* A thread that takes no signals. */
+bool gc_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
+/* A lock that spins briefly before it sleeps, and a condition that is timed by gc_clock_ns. */
+void gc_lock_init(pthread_mutex_t *lock);
+void gc_condition_init(pthread_cond_t *condition);
+void gc_condition_wait_for(pthread_cond_t *condition, pthread_mutex_t *lock, uint64_t duration_ns);
+
+static inline void gc_unlock_on_exit(pthread_mutex_t **lock)
+{
+    pthread_mutex_unlock(*lock);
+}
+
+/* Holds a lock to the end of the block. */
+#define GC_LOCKED(lock)                                                          \
+    pthread_mutex_t *held_ __attribute__((cleanup(gc_unlock_on_exit))) = (lock); \
+    pthread_mutex_lock(held_)
+
+/* One turn of a busy wait. */
+GC_INLINE void gc_spin(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#endif
+}
+
+#endif
