@@ -27,6 +27,16 @@ function(tenure_unit_test name)
   set_tests_properties(${name} PROPERTIES LABELS "${labels}" TIMEOUT 600 ENVIRONMENT CK_DEFAULT_TIMEOUT=120)
 endfunction()
 
+# tenure_script_test(NAME SCRIPT [ARGUMENT...])
+#
+# A script that sources tests/common.sh. It finds the classes of tests/java in $TENURE_TEST_CLASSES.
+function(tenure_script_test name script)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set(environment TENURE_BUILD=${CMAKE_BINARY_DIR} TENURE_JDK=${TENURE_JDK}
+                  TENURE_TEST_CLASSES=${CMAKE_BINARY_DIR}/tests/classes)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" FIXTURES_REQUIRED java_classes TIMEOUT 900)
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   get_filename_component(suite ${suite} DIRECTORY)

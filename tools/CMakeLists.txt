@@ -1,3 +1,24 @@
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.70)
+
+# Everything but the entry points, so that tests and the benchmark can link it.
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+list(FILTER sources EXCLUDE REGEX "/tools/(cli/main|bench/[^/]*)\\.c$")
+add_library(tenure_tools STATIC ${sources})
+target_compile_definitions(tenure_tools PUBLIC TENURE_VERSION="${PROJECT_VERSION}"
+                                        PRIVATE TENURE_BUILD_JDK="${TENURE_JDK}")
+target_link_libraries(tenure_tools PUBLIC PkgConfig::GLIB PkgConfig::JANSSON m)
+
+add_executable(tenure cli/main.c)
+target_link_libraries(tenure PRIVATE tenure_tools)
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/twins/CMakeLists.txt)
   add_subdirectory(bench/twins)
 endif()
+
+file(GLOB workloads CONFIGURE_DEPENDS bench/workloads/*.java)
+add_custom_command(
+  OUTPUT ${CMAKE_BINARY_DIR}/workloads/Cache.class
+  COMMAND ${TENURE_JDK}/bin/javac -d ${CMAKE_BINARY_DIR}/workloads ${workloads}
+  DEPENDS ${workloads}
+  COMMENT "Compiling the workloads")
+add_custom_target(workloads ALL DEPENDS ${CMAKE_BINARY_DIR}/workloads/Cache.class)

@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# What the shell tests share. ctest sets TENURE_BUILD and TENURE_JDK; by hand, build/ is assumed.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${TENURE_BUILD:-$root/build}
+tenure=$build/bin/tenure
+jdk=${TENURE_JDK:-$("$tenure" --version | sed -n 's/^class library: .* in //p')}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS CLASSPATH
+
+die() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# record NAME COMMAND...: runs the command and keeps NAME.out, NAME.err and NAME.status in $scratch.
+record() {
+    local name=$scratch/$1 status=0
+    shift
+    timeout --kill-after=5 "${TENURE_TEST_SECONDS:-300}" "$@" >"$name.out" 2>"$name.err" || status=$?
+    echo "$status" >"$name.status"
+}
+
+# same EXPECTED ACTUAL PART...: whether two recordings agree in those parts. Shows where they do not.
+same() {
+    local expected=$1 actual=$2 part differs=0
+    shift 2
+    for part; do
+        (cd "$scratch" && diff -au "$expected.$part" "$actual.$part" | head -n 40) || differs=1
+    done
+    ((differs == 0)) || head -n 40 "$scratch/$actual.err"
+    return "$differs"
+}
+
+# statistic FILE KEY: a whole number from an -Xgcstats file.
+statistic() {
+    sed -n "s/^ *\"$2\": \([0-9]*\).*/\1/p" "$1"
+}
+
+# compile_java FOLDER FILE...: compiles against the guest API.
+compile_java() {
+    local folder=$1
+    shift
+    "$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 -nowarn -XDignore.symbol.file \
+        -cp "$build/lib/tenure/tenure-guest.jar" -d "$folder" "$@"
+}

@@ -1,0 +1,109 @@
+#include "tools/launch/java_command.h"
+
+#include "tools/base/messages.h"
+#include <dlfcn.h>
+#include <string.h>
+
+static bool takes_value(const char *option)
+{
+    static const char *const names[] = {"-cp",
+                                        "-classpath",
+                                        "--class-path",
+                                        "-p",
+                                        "--module-path",
+                                        "--add-modules",
+                                        "--limit-modules",
+                                        "--upgrade-module-path",
+                                        "--add-reads",
+                                        "--add-exports",
+                                        "--add-opens",
+                                        "--patch-module",
+                                        "--enable-native-access",
+                                        "-d",
+                                        "--describe-module",
+                                        "--source",
+                                        NULL};
+    return g_strv_contains(names, option);
+}
+
+static bool starts_program(const char *word)
+{
+    return word[0] != '-' || strcmp(word, "-m") == 0 || strcmp(word, "--module") == 0 ||
+           g_str_has_prefix(word, "--module=");
+}
+
+/* The launcher's own reader, so that quoting and comments mean what they do to java. It exits with a
+ * message when the file cannot be read. */
+static void expand_argument_file(const char *word, GQueue *words)
+{
+    struct jli_list {
+        char **elements;
+        size_t size;
+    };
+    g_autofree char *path = g_build_filename(jdk_hosted()->home, "lib", "libjli.so", NULL);
+    void *library = dlopen(path, RTLD_NOW);
+    if (library == NULL)
+        fail("cannot read %s: %s", word, dlerror());
+    void (*reset)(bool java_arguments, bool disable_files) = dlsym(library, "JLI_InitArgProcessing");
+    struct jli_list *(*expand)(const char *word, bool expand_source) = dlsym(library, "JLI_PreprocessArg");
+    reset(false, false);
+    const struct jli_list *list = expand(word, true);
+    for (size_t i = list != NULL ? list->size : 0; i > 0; i--)
+        g_queue_push_head(words, list->elements[i - 1]);
+}
+
+/* Takes the next word of the options. A word from a file is not expanded again, and "@@" stands for
+ * a plain '@', which the launcher still has to see that way. */
+static char *next_word(GQueue *from_file, char *const **arguments)
+{
+    while (g_queue_is_empty(from_file) && **arguments != NULL) {
+        char *word = *(*arguments)++;
+        if (word[0] != '@' || word[1] == '@' || word[1] == '\0')
+            return word;
+        expand_argument_file(word, from_file);
+    }
+    return g_queue_pop_head(from_file);
+}
+
+java_command *java_command_parse(char *const *arguments)
+{
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) program = g_strv_builder_new();
+    GQueue from_file = G_QUEUE_INIT;
+    char *word;
+    while ((word = next_word(&from_file, &arguments)) != NULL && !starts_program(word)) {
+        g_strv_builder_add(strcmp(word, "-jar") == 0 ? program : options, word);
+        if (takes_value(word)) {
+            const char *value = next_word(&from_file, &arguments);
+            if (value == NULL)
+                fail("%s needs a value", word);
+            g_strv_builder_add(options, value);
+        }
+    }
+    for (; word != NULL; word = g_queue_pop_head(&from_file))
+        g_strv_builder_add(program, word);
+    add_words(program, arguments);
+
+    java_command command = {g_strv_builder_end(options), g_strv_builder_end(program)};
+    return g_memdup2(&command, sizeof command);
+}
+
+void java_command_free(java_command *command)
+{
+    g_strfreev(command->options);
+    g_strfreev(command->program);
+    g_free(command);
+}
+
+GStrv java_command_line(const java_command *command, const jdk *hotspot, char *const *extra_options)
+{
+    g_autoptr(GStrvBuilder) line = g_strv_builder_new();
+    g_strv_builder_add(line, (hotspot != NULL ? hotspot : jdk_hosted())->launcher);
+    add_words(line, command->options);
+    add_words(line, extra_options);
+    /* Last, because the launcher obeys the last choice of VM, and -server is one. */
+    if (hotspot == NULL)
+        g_strv_builder_add(line, jdk_tenure_option());
+    add_words(line, command->program);
+    return g_strv_builder_end(line);
+}

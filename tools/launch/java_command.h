@@ -1,0 +1,29 @@
+/* java's command line, cut where the options end, so that we can add options that win. */
+#ifndef TOOLS_LAUNCH_JAVA_COMMAND_H
+#define TOOLS_LAUNCH_JAVA_COMMAND_H
+
+#include "tools/launch/jdk.h"
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    GStrv options; /* with @files expanded */
+    GStrv program; /* Main, -jar FILE or -m MODULE, then its arguments; empty if none was given */
+} java_command;
+
+java_command *java_command_parse(char *const *arguments);
+void java_command_free(java_command *command);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(java_command, java_command_free)
+
+/* The argument vector that runs `command` with `extra_options` (or NULL) after its own: on Tenure when
+ * `hotspot` is NULL, and otherwise on that JDK's own VM. */
+GStrv java_command_line(const java_command *command, const jdk *hotspot, char *const *extra_options);
+
+/* GLib's g_strv_builder_addv, for the pointer types that we hold. NULL adds nothing. */
+static inline void add_words(GStrvBuilder *builder, char *const *words)
+{
+    if (words != NULL)
+        g_strv_builder_addv(builder, (const char **)words);
+}
+
+#endif

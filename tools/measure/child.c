@@ -1,0 +1,148 @@
+/* A child runs in a process group of its own, with its output in scratch files, so that neither the
+ * terminal nor a slow reader affects what is measured. */
+#include "tools/measure/child.h"
+
+#include "tools/base/files.h"
+#include "tools/base/messages.h"
+#include "tools/measure/shared_input.h"
+#include <math.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { KEPT_BYTES = 64 * 1024 };
+
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+static volatile sig_atomic_t interrupted;
+
+bool child_interrupted(void)
+{
+    return interrupted;
+}
+
+/* SIGCHLD is caught only so that it ends a wait, and SIGPIPE so that we reach exit and clean up. */
+static void on_signal(int number)
+{
+    if (number != SIGCHLD && number != SIGPIPE)
+        interrupted = true;
+}
+
+/* Returns the former mask. Until it is restored, signals arrive only inside ppoll, so none is missed. */
+static sigset_t catch_and_block_signals(void)
+{
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGCHLD, &action, NULL);
+    sigaction(SIGPIPE, &action, NULL);
+    sigset_t blocked, former;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGCHLD);
+    action.sa_flags |= SA_RESETHAND;
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
+        struct sigaction current;
+        sigaction(stop_signals[i], NULL, &current);
+        if (stop_signals[i] != SIGHUP || current.sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(stop_signals[i], &action, NULL);
+        sigaddset(&blocked, stop_signals[i]);
+    }
+    sigprocmask(SIG_BLOCK, &blocked, &former);
+    return former;
+}
+
+static void prepare_child(void *mask)
+{
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigprocmask(SIG_SETMASK, mask, NULL);
+}
+
+static double now_ms(void)
+{
+    return (double)g_get_monotonic_time() / 1e3;
+}
+
+static double timeval_ms(struct timeval time)
+{
+    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
+}
+
+/* Leaves the child unreaped, so that its group id cannot go to another process before we use it. */
+static child_ending await(pid_t pid, double deadline_ms, input_feed *feed, const sigset_t *mask)
+{
+    for (;;) {
+        siginfo_t info = {0};
+        waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT);
+        if (info.si_pid != 0)
+            return info.si_code == CLD_EXITED ? CHILD_EXITED : CHILD_SIGNALLED;
+        if (interrupted)
+            return CHILD_INTERRUPTED;
+        double left_ms = fmin(deadline_ms - now_ms(), 3600e3);
+        if (left_ms <= 0)
+            return CHILD_TIMED_OUT;
+        struct timespec timeout = {(time_t)(left_ms / 1e3), (long)(fmod(left_ms, 1e3) * 1e6)};
+        struct pollfd wanted = input_feed_wanted(feed);
+        if (ppoll(&wanted, 1, &timeout, mask) > 0)
+            input_feed_step(feed);
+    }
+}
+
+/* Reads in pieces: a child's peak memory starts from ours, so ours must stay small. */
+static char *read_capture(int file, char **digest)
+{
+    char *text = g_malloc(KEPT_BYTES + 1);
+    if (digest != NULL) {
+        g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+        lseek(file, 0, SEEK_SET);
+        for (ssize_t count; (count = read(file, text, KEPT_BYTES)) > 0;)
+            g_checksum_update(checksum, (const guchar *)text, count);
+        *digest = g_strdup(g_checksum_get_string(checksum));
+    }
+    off_t size = lseek(file, 0, SEEK_END);
+    ssize_t length = pread(file, text, KEPT_BYTES, MAX(size - KEPT_BYTES, 0));
+    close(file);
+    length = MAX(length, 0);
+    for (ssize_t i = 0; i < length; i++)
+        if (text[i] == '\0')
+            text[i] = ' ';
+    text[length] = '\0';
+    return g_realloc(text, (size_t)length + 1);
+}
+
+child_result child_run(const child_request *request)
+{
+    int output = scratch_open(), errors = scratch_open();
+    input_feed feed = input_feed_open(request->shares_input);
+    sigset_t mask = catch_and_block_signals();
+
+    double start_ms = now_ms();
+    GPid pid;
+    g_autoptr(GError) error = NULL;
+    if (!g_spawn_async_with_fds(request->directory, request->argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
+                                prepare_child, &mask, &pid, feed.child_end, output, errors, &error))
+        fail("%s", error->message);
+
+    double deadline_ms = request->time_limit_s > 0 ? start_ms + request->time_limit_s * 1e3 : INFINITY;
+    child_result result = {.ending = await(pid, deadline_ms, &feed, &mask)};
+    result.wall_ms = now_ms() - start_ms;
+    kill(-pid, SIGKILL);
+    int status = 0;
+    struct rusage usage = {0};
+    wait4(pid, &status, 0, &usage);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    input_feed_close(&feed);
+
+    result.status = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    result.cpu_ms = timeval_ms(usage.ru_utime) + timeval_ms(usage.ru_stime);
+    result.peak_rss_bytes = (size_t)usage.ru_maxrss * 1024;
+    result.output = read_capture(output, &result.output_digest);
+    result.errors = read_capture(errors, NULL);
+    return result;
+}
+
+void child_result_clear(child_result *result)
+{
+    g_clear_pointer(&result->output_digest, g_free);
+    g_clear_pointer(&result->output, g_free);
+    g_clear_pointer(&result->errors, g_free);
+}
