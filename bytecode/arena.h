@@ -16,4 +16,10 @@ void *bc_arena_allocate(bc_arena *arena, size_t size_bytes);
 void bc_arena_free(bc_arena *arena);
 #define BC_NEW(arena, type, count) ((type *)bc_arena_allocate(arena, sizeof(type) * (size_t)(count)))
 
+/* Lengthens an array that only BC_APPEND has ever lengthened, and gives the new element's address. The
+ * array may move. Its capacity follows from its count, so none is stored. */
+#define BC_APPEND(arena, items, count) \
+    ((items) = bc_arena_make_room(arena, items, count, sizeof *(items)), &(items)[(count)++])
+void *bc_arena_make_room(bc_arena *arena, void *items, size_t count, size_t item_bytes);
+
 #endif

@@ -5,6 +5,7 @@
 #include "bytecode/arena.h"
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Modified UTF-8, not terminated. `chars` is NULL when absent. */
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
 typedef enum { BC_OK, BC_FORMAT_ERROR, BC_VERSION_ERROR, BC_VERIFY_ERROR } bc_error_kind;
 typedef struct {
     bc_error_kind kind;
-    char message[512];
+    char message[1024];
 } bc_error;
 
 enum {
@@ -67,6 +68,8 @@ typedef enum {
     BC_CONSTANT_PACKAGE,
 } bc_tag;
 
+enum { BC_OLDEST_VERSION = 45, BC_NEWEST_VERSION = 61 };
+
 typedef struct {
     uint8_t tag;
     uint16_t first, second; /* the entry's operands in file order; a UTF-8 entry's length is `first` */
@@ -104,6 +107,9 @@ typedef struct {
     const bc_member *fields, *methods;
     const bc_member *components; /* non-NULL just when there is a Record attribute */
     bc_attributes attributes;
+    bool uses_preview; /* may be loaded only under --enable-preview */
+    uint16_t bootstrap_count;
+    const uint8_t *const *bootstraps; /* read with bc_bootstrap_at */
 } bc_class;
 
 typedef struct {
@@ -125,11 +131,50 @@ static inline uint16_t bc_u16(const uint8_t *big_endian)
     return (uint16_t)(big_endian[0] << 8 | big_endian[1]);
 }
 
-bool bc_text_is(bc_text text, const char *literal);
-bc_text bc_utf8_at(const bc_class *class, uint16_t index);
-bc_text bc_class_name_at(const bc_class *class, uint16_t index);
+static inline uint32_t bc_u32(const uint8_t *big_endian)
+{
+    return (uint32_t)bc_u16(big_endian) << 16 | bc_u16(big_endian + 2);
+}
+
+/* The arguments for printf's "%.*s". */
+#define BC_TEXT_ARGS(text) (int)(text).length, (text).chars
+
+static inline bc_text bc_text_of(const char *terminated)
+{
+    return (bc_text){terminated, (uint32_t)strlen(terminated)};
+}
+
+static inline bool bc_text_equals(bc_text a, bc_text b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.chars, b.chars, a.length) == 0);
+}
+
+static inline bool bc_text_is(bc_text text, const char *literal)
+{
+    return bc_text_equals(text, bc_text_of(literal));
+}
+
+/* BC_CONSTANT_UNUSED for an index outside the pool. */
+static inline bc_tag bc_tag_at(const bc_class *class, uint32_t index)
+{
+    return index < class->constant_count ? class->constants[index].tag : BC_CONSTANT_UNUSED;
+}
+
+/* Index 0 gives an absent text, here and in bc_class_name_at. */
+static inline bc_text bc_utf8_at(const bc_class *class, uint16_t index)
+{
+    return (bc_text){class->constants[index].chars, class->constants[index].first};
+}
+
+static inline bc_text bc_class_name_at(const bc_class *class, uint16_t index)
+{
+    return bc_utf8_at(class, class->constants[index].first);
+}
+
 bc_member_ref bc_member_ref_at(const bc_class *class, uint16_t index);
 bc_bootstrap bc_bootstrap_at(const bc_class *class, uint16_t bootstrap_index);
+/* Takes the first of the remaining attributes off; false when there is none. */
+bool bc_attribute_next(const bc_class *class, bc_attributes *remaining, bc_text *name, bc_bytes *body);
 bc_bytes bc_attribute_find(const bc_class *class, bc_attributes attributes, const char *name);
 /* Whether RuntimeVisibleAnnotations has one of this type, given as a descriptor. */
 bool bc_has_annotation(const bc_class *class, bc_attributes attributes, const char *type);
@@ -137,5 +182,12 @@ int bc_line_at(const bc_class *class, const bc_code *code, uint32_t pc); /* -1 w
 
 /* The end of the well-formed field descriptor that starts at `type`. */
 const char *bc_descriptor_skip(const char *type);
+/* The slots that a value takes, from its descriptor's first letter: none for void. */
+static inline uint32_t bc_descriptor_slots(char letter)
+{
+    return letter == 'J' || letter == 'D' ? 2 : letter != 'V';
+}
+/* The slots that a method's parameters take, without the receiver. `result` may be NULL. */
+uint32_t bc_parameter_slots(const char *descriptor, const char **result);
 
 #endif

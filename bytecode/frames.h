@@ -16,7 +16,7 @@ int32_t bc_frames_depth(const bc_frames *frames, uint32_t instruction);
 
 /* Sets bit (slot % 64) of word (slot / 64) for each slot that holds a reference and clears the rest of the
  * (max_locals + max_stack + 63) / 64 words. A local counts only if it is live: this instruction, a later
- * one, or a handler of either may read it. Cheapest when asked in ascending order. */
+ * one, or a handler of either may read it. */
 void bc_frames_references(const bc_frames *frames, uint32_t instruction, uint64_t *bits);
 
 #endif

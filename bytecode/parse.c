@@ -1,0 +1,200 @@
+/* Reads the structure of a class file (JVMS 4.1) in one pass, copying no text and no code.
+ *
+ * Every length is checked here, trusted or not. What the parts may say is checked in format/. */
+#include "bytecode/guard.h"
+
+typedef struct {
+    bc_arena *arena;
+    bc_class *class;
+    bc_guard *guard;
+} parser;
+
+static void read_version(bc_reader *in, bc_class *class)
+{
+    enum { FIRST_WITH_PREVIEWS = 56, JAVA_1 = 44 };
+    uint32_t magic = bc_read_u32(in);
+    BC_REQUIRE(in->guard, magic == 0xcafebabe, "Not a class file: it starts with 0x%08x, not 0xcafebabe",
+               magic);
+    unsigned minor = class->minor_version = bc_read_u16(in);
+    unsigned major = class->major_version = bc_read_u16(in);
+
+    in->guard->kind = BC_VERSION_ERROR;
+    BC_REQUIRE(in->guard, major <= BC_NEWEST_VERSION,
+               "Class file version %u.%u is for Java %u, and Tenure runs Java %d: compile with --release %d",
+               major, minor, major - JAVA_1, BC_NEWEST_VERSION - JAVA_1, BC_NEWEST_VERSION - JAVA_1);
+    bool has_previews = major >= FIRST_WITH_PREVIEWS;
+    class->uses_preview = has_previews && minor == UINT16_MAX;
+    BC_REQUIRE(in->guard, major >= BC_OLDEST_VERSION && (!has_previews || minor == 0 || class->uses_preview),
+               "Class file version %u.%u does not exist", major, minor);
+    BC_REQUIRE(in->guard, !class->uses_preview || major == BC_NEWEST_VERSION,
+               "Class file version %u.%u needs the preview features of Java %u", major, minor,
+               major - JAVA_1);
+    in->guard->kind = BC_FORMAT_ERROR;
+}
+
+/* Returns how many indices the constant takes. */
+static inline uint32_t read_constant(bc_reader *in, bc_constant *constant)
+{
+    switch (constant->tag = bc_read_u8(in)) {
+    case BC_CONSTANT_UTF8:
+        constant->first = bc_read_u16(in);
+        constant->chars = (const char *)bc_read(in, constant->first);
+        return 1;
+    case BC_CONSTANT_INTEGER:
+    case BC_CONSTANT_FLOAT:
+        constant->bits = bc_read_u32(in);
+        return 1;
+    case BC_CONSTANT_LONG:
+    case BC_CONSTANT_DOUBLE:
+        constant->bits = (uint64_t)bc_read_u32(in) << 32;
+        constant->bits |= bc_read_u32(in);
+        return 2;
+    case BC_CONSTANT_CLASS:
+    case BC_CONSTANT_STRING:
+    case BC_CONSTANT_METHOD_TYPE:
+    case BC_CONSTANT_MODULE:
+    case BC_CONSTANT_PACKAGE:
+        constant->first = bc_read_u16(in);
+        return 1;
+    case BC_CONSTANT_METHOD_HANDLE:
+        constant->first = bc_read_u8(in);
+        constant->second = bc_read_u16(in);
+        return 1;
+    case BC_CONSTANT_FIELD:
+    case BC_CONSTANT_METHOD:
+    case BC_CONSTANT_INTERFACE_METHOD:
+    case BC_CONSTANT_NAME_AND_TYPE:
+    case BC_CONSTANT_DYNAMIC:
+    case BC_CONSTANT_INVOKE_DYNAMIC:
+        constant->first = bc_read_u16(in);
+        constant->second = bc_read_u16(in);
+        return 1;
+    default:
+        bc_reject(in->guard, "Unknown constant tag %u", constant->tag);
+    }
+}
+
+static void read_constants(const parser *p, bc_reader *in)
+{
+    uint32_t count = bc_read_u16(in), index = 1;
+    bc_constant *constants = BC_NEW(p->arena, bc_constant, count);
+    bc_reader local = *in; /* stays in registers */
+    while (index < count)
+        index += read_constant(&local, &constants[index]);
+    *in = local;
+    BC_REQUIRE(p->guard, index == count, "The constants do not fit a pool of size %u", count);
+    p->class->constants = constants;
+    p->class->constant_count = (uint16_t)count;
+}
+
+static bc_attributes read_attributes(const parser *p, bc_reader *in)
+{
+    bc_attributes attributes = {.count = bc_read_u16(in)};
+    attributes.first = in->at;
+    for (uint32_t i = 0; i < attributes.count; i++) {
+        const uint8_t *header = bc_read(in, 6);
+        BC_REQUIRE(p->guard, bc_tag_at(p->class, bc_u16(header)) == BC_CONSTANT_UTF8,
+                   "Constant %u cannot be an attribute's name", bc_u16(header));
+        bc_read(in, bc_u32(header + 2));
+    }
+    return attributes;
+}
+
+static void read_code(const parser *p, bc_bytes attribute, bc_code *code)
+{
+    bc_reader in = bc_reader_of(attribute, p->guard, "Code attribute");
+    code->max_stack = bc_read_u16(&in);
+    code->max_locals = bc_read_u16(&in);
+    code->bytes.length = bc_read_u32(&in);
+    BC_REQUIRE(p->guard, code->bytes.length > 0 && code->bytes.length <= UINT16_MAX,
+               "A method's code must have 1 to 65535 bytes, not %u", code->bytes.length);
+    code->bytes.data = bc_read(&in, code->bytes.length);
+    code->handler_count = bc_read_u16(&in);
+    code->handlers = bc_read(&in, (size_t)code->handler_count * 8);
+    code->attributes = read_attributes(p, &in);
+    bc_read_end(&in);
+}
+
+typedef enum { FIELDS, METHODS, COMPONENTS } member_kind;
+
+static const bc_member *read_members(const parser *p, bc_reader *in, member_kind kind, uint16_t *count)
+{
+    *count = bc_read_u16(in);
+    bc_member *members = BC_NEW(p->arena, bc_member, *count);
+    for (bc_member *member = members; member < members + *count; member++) {
+        member->access = kind == COMPONENTS ? 0 : bc_read_u16(in);
+        member->name_index = bc_read_u16(in);
+        member->descriptor_index = bc_read_u16(in);
+        member->attributes = read_attributes(p, in);
+        bc_bytes code =
+            kind == METHODS ? bc_attribute_find(p->class, member->attributes, "Code") : (bc_bytes){0};
+        if (code.data != NULL)
+            read_code(p, code, &member->code);
+    }
+    return members;
+}
+
+static void read_interfaces(const parser *p, bc_reader *in)
+{
+    uint16_t count = p->class->interface_count = bc_read_u16(in);
+    uint16_t *interfaces = BC_NEW(p->arena, uint16_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        interfaces[i] = bc_read_u16(in);
+    p->class->interfaces = interfaces;
+}
+
+static void read_bootstraps(const parser *p, bc_bytes attribute)
+{
+    bc_reader in = bc_reader_of(attribute, p->guard, "BootstrapMethods attribute");
+    uint16_t count = p->class->bootstrap_count = bc_read_u16(&in);
+    const uint8_t **bootstraps = BC_NEW(p->arena, const uint8_t *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        bootstraps[i] = bc_read(&in, 4);
+        bc_read(&in, (size_t)bc_u16(bootstraps[i] + 2) * 2);
+    }
+    bc_read_end(&in);
+    p->class->bootstraps = bootstraps;
+}
+
+static void read_class_attributes(const parser *p, bc_reader *in)
+{
+    bc_class *class = p->class;
+    class->attributes = read_attributes(p, in);
+    bc_bytes bootstraps = bc_attribute_find(class, class->attributes, "BootstrapMethods");
+    if (bootstraps.data != NULL && class->major_version >= 51)
+        read_bootstraps(p, bootstraps);
+    bc_bytes record = bc_attribute_find(class, class->attributes, "Record");
+    if (record.data != NULL && class->major_version >= 60) {
+        bc_reader components = bc_reader_of(record, p->guard, "Record attribute");
+        class->components = read_members(p, &components, COMPONENTS, &class->component_count);
+        bc_read_end(&components);
+    }
+}
+
+static const bc_class *read_class(bc_arena *arena, bc_bytes file, bool trusted, bc_guard *guard)
+{
+    bc_class *class = BC_NEW(arena, bc_class, 1);
+    const parser p = {arena, class, guard};
+    bc_reader in = bc_reader_of(file, guard, "class file");
+    read_version(&in, class);
+    read_constants(&p, &in);
+    class->access = bc_read_u16(&in);
+    class->this_index = bc_read_u16(&in);
+    class->super_index = bc_read_u16(&in);
+    read_interfaces(&p, &in);
+    class->fields = read_members(&p, &in, FIELDS, &class->field_count);
+    class->methods = read_members(&p, &in, METHODS, &class->method_count);
+    read_class_attributes(&p, &in);
+    bc_read_end(&in);
+    (void)trusted;
+    return class;
+}
+
+const bc_class *bc_class_parse(bc_arena *arena, bc_bytes file, bool trusted, bc_error *error)
+{
+    bc_guard guard;
+    bc_guard_init(&guard, error, BC_FORMAT_ERROR);
+    if (setjmp(guard.exit))
+        return NULL;
+    return read_class(arena, file, trusted, &guard);
+}
