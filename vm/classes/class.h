@@ -22,6 +22,11 @@ struct vm_field {
 /* `arguments` are roots, receiver first, so &arguments[i].ref is a handle. Runs in a scope of its own. */
 typedef vm_value (*vm_native)(vm_thread *thread, vm_value *arguments);
 
+/* A shortcut past a method's bytecode or native code. It leaves the result in arguments[0], or returns false
+ * having changed nothing, and then the method runs as usual. It never collects, throws or looks at frames.
+ * A receiver is not null. */
+typedef bool (*vm_intrinsic)(vm_thread *thread, vm_value *arguments);
+
 enum { METHOD_NO_VTABLE_INDEX = -1 };
 
 struct vm_method {
@@ -31,6 +36,7 @@ struct vm_method {
     const bc_member *source; /* NULL in an instance of invokeBasic or linkTo* */
     const struct vm_code *code;
     vm_native native;     /* NULL until it is bound */
+    vm_intrinsic intrinsic;
     struct jni_call *jni; /* how to call a JNI native; in the owner's metaspace */
     int32_t
         vtable_index; /* absent in static, private and interface methods, and where nothing can override */
@@ -69,14 +75,16 @@ struct vm_class {
     bool is_hidden;    /* its name ends in "+0x..." where Class.getName has "/0x..." */
     bool is_permanent; /* never unloaded */
     bool is_trusted;   /* neither verified nor access-checked: reflection's generated accessors */
+    bool is_foreign; /* from outside the JDK, so verified */
     bool has_finalizer;
     uint8_t strength; /* a gc_strength: other than GC_STRONG in subclasses of java.lang.ref.Reference */
     uint16_t access;  /* the class file's flags; an array has its element's visibility */
     uint32_t depth;
-    uint64_t interface_filter; /* the union of class_filter_bit over all_interfaces */
+    uint64_t interface_filter; /* a Bloom filter of all_interfaces */
 
     gc_layout *layout; /* NULL in interfaces and primitive classes */
     gc_object *mirror;
+    gc_ref mirror_cell; /* the same, for resolve_constant */
     const char *name; /* "java/lang/String", "[I", "int" */
     vm_loader *loader;
     vm_class *super; /* Object for interfaces and arrays */
@@ -165,6 +173,17 @@ vm_method *class_declared_method(const vm_class *class, const char *name, const 
 vm_field *class_find_field(const vm_class *class, const char *name, const char *descriptor);
 vm_method *class_find_method(const vm_class *class, const char *name, const char *descriptor);
 bool method_is_signature_polymorphic(const vm_method *method);
+bool class_is_boot(const vm_class *class, const char *name);
+
+/* The maximally specific methods among a class's interfaces (JVMS 5.4.3.3). Each may be NULL. */
+typedef struct {
+    vm_method *concrete, *conflicting, *abstract;
+} vm_interface_methods;
+vm_interface_methods class_interface_methods(const vm_class *class, const char *name, const char *descriptor);
+
+/* Fills in what follows from a method's declaration. */
+void method_describe(vm_method *method, vm_class *owner, const char *name, const char *descriptor,
+                     uint16_t access);
 
 static inline bool method_is_static(const vm_method *method)
 {
@@ -181,7 +200,24 @@ static inline char descriptor_type(const char *descriptor)
 #define EACH_PARAMETER(type, descriptor) \
     (const char *type = (descriptor) + 1; *type != ')'; type = bc_descriptor_skip(type))
 const char *descriptor_result(const char *method_descriptor);
-uint32_t type_size_bytes(char type); /* in an object or array */
+
+/* In an object or array. */
+static inline uint32_t type_size_bytes(char type)
+{
+    switch (type) {
+    case 'Z':
+    case 'B':
+        return 1;
+    case 'C':
+    case 'S':
+        return 2;
+    case 'J':
+    case 'D':
+        return 8;
+    default:
+        return 4;
+    }
+}
 
 /* ---- Dispatch (dispatch.c) ---- */
 
@@ -190,10 +226,24 @@ bool method_needs_dispatch(const vm_method *method);
 /* What a virtual or interface call of `method` runs on an instance of `class` (JVMS 5.4.6). Collects only
  * when it throws. */
 vm_method *method_select(vm_thread *thread, vm_class *class, vm_method *method);
+void throw_abstract_method(vm_thread *thread, const vm_class *receiver, const vm_method *method);
+
+/* What method_select has found before for an interface's method, or NULL. */
+static inline vm_method *method_cached_selection(const vm_class *class, const vm_method *method)
+{
+    const vm_selection *selection =
+        __atomic_load_n(&class->selections[method->hash % CLASS_SELECTION_BUCKETS], __ATOMIC_ACQUIRE);
+    for (; LIKELY(selection); selection = selection->next)
+        if (LIKELY(selection->declared == method))
+            return selection->selected;
+    return NULL;
+}
+
 /* What invokespecial in `caller` runs, given the class that it names and the method that resolves to. */
 vm_method *method_select_special(vm_thread *thread, const vm_class *caller, vm_class *named,
                                  vm_method *method);
-void class_build_vtable(vm_class *class);
+/* Returns a final method that the class tries to override, or NULL. */
+const vm_method *class_build_vtable(vm_class *class);
 
 /* ---- Life cycle ---- */
 
@@ -204,6 +254,9 @@ vm_class *class_array_of(vm_thread *thread, vm_class *component);
 
 /* ---- Names for messages (names.c). The caller frees them. ---- */
 
+const char *primitive_name(char type); /* not to be freed */
+char *java_name_of(const char *class_name);
+char *loader_java_name(vm_thread *thread, const vm_loader *loader); /* "'app'" */
 char *class_java_name(const vm_class *class);    /* as Class.getName: "[Ljava.lang.String;" */
 char *descriptor_java_name(const char *type);    /* as in source: "java.lang.String[]" */
 char *method_java_name(const vm_method *method); /* "int p.C.f(long, java.lang.String)" */

@@ -13,6 +13,8 @@
 #define JAVA_CLASS "java/lang/Class"
 #define JAVA_CLASS_LOADER "java/lang/ClassLoader"
 #define JAVA_MEMBER_NAME "java/lang/invoke/MemberName"
+#define JAVA_METHOD_HANDLE "java/lang/invoke/MethodHandle"
+#define JAVA_VAR_HANDLE "java/lang/invoke/VarHandle"
 #define JAVA_REFERENCE "java/lang/ref/Reference"
 #define JAVA_STRING "java/lang/String"
 #define JAVA_THREAD "java/lang/Thread"

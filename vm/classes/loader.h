@@ -37,6 +37,7 @@ typedef struct {
     bc_bytes bytes;     /* copied */
     const char *source; /* for -verbose:class, or NULL */
     gc_handle protection_domain; /* or NULL */
+    bool is_appended; /* found on -Xbootclasspath/a */
     bool is_hidden;
     bool is_strong;      /* a hidden class that lives as long as its loader */
     vm_class *nest_host; /* of a hidden class that joins a nest, else NULL */
@@ -44,6 +45,14 @@ typedef struct {
 
 /* Leaves the mirror in a handle of the caller's scope: nothing else keeps a weak hidden class. */
 vm_class *class_define(vm_thread *thread, const vm_definition *definition);
+
+/* Records that `loader` finds `class` by its name. Returns the class that it already found by that name, if
+ * any, else `class`. The caller has made the loader keep it. */
+vm_class *loader_record(vm_loader *loader, vm_class *class);
+
+/* Frees the classes and loaders that have died. */
+void classes_unload(vm_thread *thread);
+void loaders_unload(vm_thread *thread);
 
 /* Calls `visit` on every loaded class, arrays and primitives too, under class_lock. Some may be dead and not
  * yet unloaded. */

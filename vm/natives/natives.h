@@ -19,10 +19,6 @@ void natives_start(void);
 /* Sets method->native, or throws UnsatisfiedLinkError. */
 bool native_bind(vm_thread *thread, vm_method *method);
 
-/* A shortcut past a method's bytecode or native code. It leaves the result in arguments[0], or returns false
- * having changed nothing, and then the method runs as usual. It never collects, throws or looks at frames.
- * A receiver is not null. */
-typedef bool (*vm_intrinsic)(vm_thread *thread, vm_value *arguments);
 vm_intrinsic intrinsic_find(const vm_method *method); /* NULL for most */
 
 /* Wakes the Reference Handler and sets SoftReference's clock. Called as gc_host.on_collected is. */

@@ -33,8 +33,47 @@ static inline void *field_address(gc_object *instance, const vm_field *field)
     return (char *)(field->access & BC_ACC_STATIC ? field->owner->mirror : instance) + field->offset;
 }
 
-/* Plain access to a field or element of the given type letter. Neither collects. */
-vm_value value_load(const void *address, char type);
+/* Access to a field or element of the given type letter. Neither collects. Loads acquire and stores release,
+ * which costs nothing on x86 and gives final fields their guarantee; a volatile store adds a fence. */
+static ALWAYS_INLINE vm_value value_load(const void *address, char type)
+{
+#define LOAD_AS(c_type) __atomic_load_n((const c_type *)address, __ATOMIC_ACQUIRE)
+    switch (type) {
+    case 'Z':
+        return VM_INT(LOAD_AS(uint8_t));
+    case 'B':
+        return VM_INT((int32_t)LOAD_AS(int8_t));
+    case 'C':
+        return VM_INT(LOAD_AS(uint16_t));
+    case 'S':
+        return VM_INT(LOAD_AS(int16_t));
+    case 'J':
+    case 'D':
+        return VM_LONG(LOAD_AS(int64_t));
+    case 'L':
+        return VM_REF(gc_decode(LOAD_AS(gc_ref)));
+    default:
+        return VM_INT(LOAD_AS(uint32_t));
+    }
+#undef LOAD_AS
+}
+
+static ALWAYS_INLINE void value_store_by(gc_mutator *mutator, void *address, char type, vm_value value)
+{
+#define STORE_AS(c_type, bits) __atomic_store_n((c_type *)address, (c_type)(bits), __ATOMIC_RELEASE)
+    if (type == 'L')
+        gc_store(mutator, address, value.ref);
+    else if (type_size_bytes(type) == 1)
+        STORE_AS(uint8_t, type == 'Z' ? value.bits & 1 : value.bits);
+    else if (type_size_bytes(type) == 2)
+        STORE_AS(uint16_t, value.bits);
+    else if (type_size_bytes(type) == 4)
+        STORE_AS(uint32_t, value.bits);
+    else
+        STORE_AS(uint64_t, value.bits);
+#undef STORE_AS
+}
+
 void value_store(vm_thread *thread, void *address, char type, vm_value value);
 
 #endif

@@ -8,6 +8,8 @@
 void throw_new(vm_thread *thread, const char *class, const char *format, ...) PRINTF_LIKE(3);
 /* The same, with the pending exception as its cause. */
 void throw_caused(vm_thread *thread, const char *class, const char *format, ...) PRINTF_LIKE(3);
+/* A new exception with the class, message and cause of an earlier one. */
+void throw_again(vm_thread *thread, gc_object *original);
 void throw_null_pointer(vm_thread *thread);
 void throw_index_out_of_bounds(vm_thread *thread, int32_t index, uint32_t length);
 void throw_class_cast(vm_thread *thread, const vm_class *actual, const vm_class *wanted);
@@ -15,6 +17,8 @@ void throw_class_cast(vm_thread *thread, const vm_class *actual, const vm_class 
 /* These two run no Java code and need no stack. The first works on a full heap. */
 void throw_out_of_memory(vm_thread *thread, const char *message);
 void throw_stack_overflow(vm_thread *thread);
+/* After an allocation has failed. */
+void throw_heap_exhausted(vm_thread *thread);
 
 /* Whether the pending exception is an instance of the class, named as above. Never collects. */
 bool exception_is(const vm_thread *thread, const char *class);

@@ -55,6 +55,9 @@ typedef enum {
 
 vm_thread *thread_current(void); /* NULL if this OS thread is not attached */
 
+/* For C code that recurses. False, with StackOverflowError pending, when the C stack is nearly used up. */
+bool thread_check_native_stack(vm_thread *thread);
+
 /* Makes the calling OS thread a running mutator with no Thread object yet. NULL when memory runs out. */
 vm_thread *thread_attach(size_t stack_bytes);
 /* Gives it one. A NULL name is "Thread-N" and a NULL group is the main group. */

@@ -1,0 +1,155 @@
+/* from->resolved[index] is a vm_class, vm_field, vm_method or cell, by the constant's tag. Threads may
+ * resolve one constant at once; the first to finish decides the result. */
+#include "vm/classes/resolve.h"
+#include "vm/classes/access.h"
+#include "vm/classes/loader.h"
+#include "vm/classes/metaspace.h"
+#include "vm/invoke/linkage.h"
+#include "vm/objects/strings.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/threads/thread.h"
+#include <string.h>
+
+typedef struct vm_failure {
+    const void *key;
+    const gc_ref *error;
+    struct vm_failure *next;
+} vm_failure;
+
+void failure_remember(vm_thread *thread, vm_class *class, const void *key)
+{
+    if (!exception_is(thread, "LinkageError"))
+        return;
+    GC_SCOPE(thread->mutator);
+    gc_handle error = exception_take(thread);
+    const gc_ref *cell = class_keep(thread, class, error);
+    if (!cell)
+        return;
+    vm_failure *failure = METASPACE_NEW(class, vm_failure, 1);
+    pthread_mutex_lock(&class_lock);
+    *failure = (vm_failure){key, cell, class->failures};
+    __atomic_store_n(&class->failures, failure, __ATOMIC_RELEASE);
+    pthread_mutex_unlock(&class_lock);
+    thread->exception = *error;
+}
+
+bool failure_rethrow(vm_thread *thread, vm_class *class, const void *key)
+{
+    const vm_failure *failure = __atomic_load_n(&class->failures, __ATOMIC_ACQUIRE);
+    while (failure && failure->key != key)
+        failure = failure->next;
+    if (failure)
+        throw_again(thread, gc_load(failure->error));
+    return failure;
+}
+
+static void *resolve_once(vm_thread *thread, vm_class *from, uint16_t index,
+                          void *(*resolve)(vm_thread *, vm_class *, uint16_t))
+{
+    void **entry = &from->resolved[index];
+    void *winner = __atomic_load_n(entry, __ATOMIC_ACQUIRE);
+    if (winner || failure_rethrow(thread, from, entry))
+        return winner;
+    void *result = resolve(thread, from, index);
+    if (!result) {
+        failure_remember(thread, from, entry);
+        return NULL;
+    }
+    bool is_first = __atomic_compare_exchange_n(entry, &winner, result, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    return is_first ? result : winner;
+}
+
+/* The JDK's own references were checked when it was compiled. */
+static vm_class *accessor(vm_class *from)
+{
+    return from->is_foreign ? from : NULL;
+}
+
+static void *find_class(vm_thread *thread, vm_class *from, uint16_t index)
+{
+    const char *name = bc_class_name_at(from->file, index).chars;
+    if (from->is_hidden && strcmp(name, bc_class_name_at(from->file, from->file->this_index).chars) == 0)
+        return from;
+    vm_class *class = loader_load(thread, from->loader, name);
+    return class && access_check_class(thread, accessor(from), class) ? class : NULL;
+}
+
+vm_class *resolve_class(vm_thread *thread, vm_class *from, uint16_t index)
+{
+    return resolve_once(thread, from, index, find_class);
+}
+
+vm_field *resolve_field_in(vm_thread *thread, vm_class *from, vm_class *named, const char *name,
+                           const char *descriptor)
+{
+    vm_field *field = class_find_field(named, name, descriptor);
+    if (!field)
+        throw_new(thread, "NoSuchFieldError", "%s", name);
+    return field && access_check_field(thread, from, named, field) ? field : NULL;
+}
+
+static void *find_field(vm_thread *thread, vm_class *from, uint16_t index)
+{
+    bc_member_ref ref = bc_member_ref_at(from->file, index);
+    vm_class *named = resolve_class(thread, from, ref.class_index);
+    return named ? resolve_field_in(thread, accessor(from), named, ref.name.chars, ref.descriptor.chars) : NULL;
+}
+
+vm_field *resolve_field(vm_thread *thread, vm_class *from, uint16_t index)
+{
+    return resolve_once(thread, from, index, find_field);
+}
+
+vm_method *resolve_method_in(vm_thread *thread, vm_class *from, vm_class *named, const char *name,
+                             const char *descriptor)
+{
+    vm_method *method = *name == '<' ? class_declared_method(named, name, descriptor)
+                                     : class_find_method(named, name, descriptor);
+    if (!method) {
+        AUTO_FREE char *wanted = signature_java_name(named, name, descriptor);
+        throw_new(thread, "NoSuchMethodError", "'%s'", wanted);
+        return NULL;
+    }
+    return access_check_method(thread, from, named, method) ? method : NULL;
+}
+
+static void *find_method(vm_thread *thread, vm_class *from, uint16_t index)
+{
+    bc_member_ref ref = bc_member_ref_at(from->file, index);
+    vm_class *named = resolve_class(thread, from, ref.class_index);
+    if (!named)
+        return NULL;
+    bool expects_interface = from->file->constants[index].tag == BC_CONSTANT_INTERFACE_METHOD;
+    if (class_is_interface(named) != expects_interface) {
+        AUTO_FREE char *name = class_java_name(named);
+        throw_new(thread, "IncompatibleClassChangeError", "Found %s %s, but %s was expected",
+                  expects_interface ? "class" : "interface", name, expects_interface ? "interface" : "class");
+        return NULL;
+    }
+    return resolve_method_in(thread, accessor(from), named, ref.name.chars, ref.descriptor.chars);
+}
+
+vm_method *resolve_method(vm_thread *thread, vm_class *from, uint16_t index)
+{
+    return resolve_once(thread, from, index, find_method);
+}
+
+static void *make_constant(vm_thread *thread, vm_class *from, uint16_t index)
+{
+    if (!thread_check_native_stack(thread)) /* a dynamic constant may depend on itself */
+        return NULL;
+    GC_SCOPE(thread->mutator);
+    const bc_constant *constant = &from->file->constants[index];
+    gc_handle value = gc_hold(thread->mutator, constant->tag == BC_CONSTANT_STRING
+                                                   ? string_intern_utf8(thread, class_utf8(from, constant->first))
+                                                   : link_constant(thread, from, index));
+    return thread->exception ? NULL : class_keep(thread, from, value);
+}
+
+const gc_ref *resolve_constant(vm_thread *thread, vm_class *from, uint16_t index)
+{
+    if (from->file->constants[index].tag != BC_CONSTANT_CLASS)
+        return resolve_once(thread, from, index, make_constant);
+    const vm_class *class = resolve_class(thread, from, index);
+    return class ? &class->mirror_cell : NULL;
+}
