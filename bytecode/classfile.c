@@ -1,5 +1,63 @@
 /* Looking things up in a parsed class. */
+#include "bytecode/attributes.h"
 #include "bytecode/guard.h"
+
+static const struct {
+    const char *name;
+    uint8_t since_version;
+    const char *descriptor; /* of the value, if it is loadable */
+} tags[BC_CONSTANT_PACKAGE + 1] = {
+    [BC_CONSTANT_UNUSED] = {"none", 0, NULL},
+    [BC_CONSTANT_UTF8] = {"Utf8", 45, NULL},
+    [BC_CONSTANT_INTEGER] = {"Integer", 45, "I"},
+    [BC_CONSTANT_FLOAT] = {"Float", 45, "F"},
+    [BC_CONSTANT_LONG] = {"Long", 45, "J"},
+    [BC_CONSTANT_DOUBLE] = {"Double", 45, "D"},
+    [BC_CONSTANT_CLASS] = {"Class", 45, "Ljava/lang/Class;"},
+    [BC_CONSTANT_STRING] = {"String", 45, "Ljava/lang/String;"},
+    [BC_CONSTANT_FIELD] = {"Fieldref", 45, NULL},
+    [BC_CONSTANT_METHOD] = {"Methodref", 45, NULL},
+    [BC_CONSTANT_INTERFACE_METHOD] = {"InterfaceMethodref", 45, NULL},
+    [BC_CONSTANT_NAME_AND_TYPE] = {"NameAndType", 45, NULL},
+    [BC_CONSTANT_METHOD_HANDLE] = {"MethodHandle", 51, "Ljava/lang/invoke/MethodHandle;"},
+    [BC_CONSTANT_METHOD_TYPE] = {"MethodType", 51, "Ljava/lang/invoke/MethodType;"},
+    [BC_CONSTANT_DYNAMIC] = {"Dynamic", 55, ""},
+    [BC_CONSTANT_INVOKE_DYNAMIC] = {"InvokeDynamic", 51, NULL},
+    [BC_CONSTANT_MODULE] = {"Module", 53, NULL},
+    [BC_CONSTANT_PACKAGE] = {"Package", 53, NULL},
+};
+
+const char *bc_tag_name(bc_tag tag)
+{
+    return tags[tag].name;
+}
+
+unsigned bc_tag_since_version(bc_tag tag)
+{
+    return tags[tag].since_version;
+}
+
+bool bc_tag_is_loadable(bc_tag tag)
+{
+    return tags[tag].descriptor != NULL;
+}
+
+bc_tag bc_tag_for_value(bc_text descriptor)
+{
+    if (descriptor.length == 1 && strchr("BCSZ", descriptor.chars[0]) != NULL)
+        return BC_CONSTANT_INTEGER;
+    for (bc_tag tag = BC_CONSTANT_INTEGER; tag <= BC_CONSTANT_STRING; tag++)
+        if (tag != BC_CONSTANT_CLASS && bc_text_is(descriptor, tags[tag].descriptor))
+            return tag;
+    return BC_CONSTANT_UNUSED;
+}
+
+const char *bc_constant_descriptor(const bc_class *class, uint16_t index)
+{
+    bc_tag tag = class->constants[index].tag;
+    return tag == BC_CONSTANT_DYNAMIC ? bc_member_ref_at(class, index).descriptor.chars
+                                      : tags[tag].descriptor;
+}
 
 bc_member_ref bc_member_ref_at(const bc_class *class, uint16_t index)
 {
@@ -24,20 +82,26 @@ bool bc_attribute_next(const bc_class *class, bc_attributes *remaining, bc_text 
     return true;
 }
 
+static bool is_too_new(const bc_class *class, const char *attribute)
+{
+    for (const bc_attribute_kind *kind = bc_attribute_kinds; kind->name != NULL; kind++)
+        if (strcmp(kind->name, attribute) == 0)
+            return kind->since_version > class->major_version;
+    return false;
+}
+
 bc_bytes bc_attribute_find(const bc_class *class, bc_attributes attributes, const char *name)
 {
     bc_text wanted = bc_text_of(name), found;
     for (bc_bytes body; bc_attribute_next(class, &attributes, &found, &body);)
         if (bc_text_equals(found, wanted))
-            return body;
+            return class->major_version < BC_NEWEST_VERSION && is_too_new(class, name) ? (bc_bytes){0} : body;
     return (bc_bytes){0};
 }
 
-enum { MAX_ANNOTATION_DEPTH = 256 };
-
 static void skip_annotation_values(bc_reader *in, bool named, unsigned depth)
 {
-    BC_REQUIRE(in->guard, depth < MAX_ANNOTATION_DEPTH, "Annotations nest too deeply");
+    BC_REQUIRE(in->guard, depth < BC_MAX_ANNOTATION_DEPTH, "Annotations nest too deeply");
     for (uint32_t count = bc_read_u16(in); count > 0; count--) {
         bc_read(in, named ? 2 : 0);
         uint8_t tag = bc_read_u8(in);

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t length;
 } bc_bytes;
 
-typedef enum { BC_OK, BC_FORMAT_ERROR, BC_VERSION_ERROR, BC_VERIFY_ERROR } bc_error_kind;
+typedef enum { BC_OK, BC_FORMAT_ERROR, BC_VERSION_ERROR, BC_VERIFY_ERROR, BC_LOAD_ERROR } bc_error_kind;
 typedef struct {
     bc_error_kind kind;
     char message[1024];
@@ -67,6 +67,19 @@ typedef enum {
     BC_CONSTANT_MODULE,
     BC_CONSTANT_PACKAGE,
 } bc_tag;
+
+/* The kinds of method handle (JVMS 5.4.3.5). */
+enum {
+    BC_REF_GET_FIELD = 1,
+    BC_REF_GET_STATIC,
+    BC_REF_PUT_FIELD,
+    BC_REF_PUT_STATIC,
+    BC_REF_INVOKE_VIRTUAL,
+    BC_REF_INVOKE_STATIC,
+    BC_REF_INVOKE_SPECIAL,
+    BC_REF_NEW_INVOKE_SPECIAL,
+    BC_REF_INVOKE_INTERFACE,
+};
 
 enum { BC_OLDEST_VERSION = 45, BC_NEWEST_VERSION = 61 };
 
@@ -171,10 +184,19 @@ static inline bc_text bc_class_name_at(const bc_class *class, uint16_t index)
     return bc_utf8_at(class, class->constants[index].first);
 }
 
+const char *bc_tag_name(bc_tag tag);
+unsigned bc_tag_since_version(bc_tag tag);
+bool bc_tag_is_loadable(bc_tag tag);
+/* The kind of ConstantValue that a field with this descriptor takes, or BC_CONSTANT_UNUSED. */
+bc_tag bc_tag_for_value(bc_text descriptor);
+/* Where the descriptor of a loadable constant's value starts. */
+const char *bc_constant_descriptor(const bc_class *class, uint16_t index);
 bc_member_ref bc_member_ref_at(const bc_class *class, uint16_t index);
 bc_bootstrap bc_bootstrap_at(const bc_class *class, uint16_t bootstrap_index);
 /* Takes the first of the remaining attributes off; false when there is none. */
 bool bc_attribute_next(const bc_class *class, bc_attributes *remaining, bc_text *name, bc_bytes *body);
+/* Does not find an attribute that is newer than the class file's version. The contents of annotations, and
+ * the indices in MethodParameters, have not been checked. */
 bc_bytes bc_attribute_find(const bc_class *class, bc_attributes attributes, const char *name);
 /* Whether RuntimeVisibleAnnotations has one of this type, given as a descriptor. */
 bool bc_has_annotation(const bc_class *class, bc_attributes attributes, const char *type);

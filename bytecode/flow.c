@@ -254,15 +254,14 @@ const bc_flow *bc_flow_decode(bc_arena *arena, const bc_class *class, const bc_m
     return decode_guarded(arena, class, method, false, error);
 }
 
-/* The first letter of the descriptor of what an ldc or ldc2_w pushes. */
-static char constant_letter(const bc_class *class, uint16_t index)
+int32_t bc_flow_index_at(const bc_flow *flow, uint32_t pc)
 {
-    bc_tag tag = class->constants[index].tag;
-    if (tag >= BC_CONSTANT_INTEGER && tag <= BC_CONSTANT_DOUBLE)
-        return "IFJD"[tag - BC_CONSTANT_INTEGER];
-    if (tag == BC_CONSTANT_DYNAMIC)
-        return bc_member_ref_at(class, index).descriptor.chars[0];
-    return 'L';
+    uint32_t low = 0, high = flow->instruction_count;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        *(flow->instructions[middle].pc <= pc ? &low : &high) = middle;
+    }
+    return flow->instructions[low].pc == pc ? (int32_t)low : -1;
 }
 
 static bc_effect pushing(uint32_t pops, char letter)
@@ -279,7 +278,7 @@ bc_effect bc_flow_effect(const bc_flow *flow, const bc_instruction *instruction)
     if (instruction->opcode == BC_OP_multianewarray)
         return pushing((uint32_t)instruction->extra, '[');
     if (instruction->opcode == BC_OP_ldc || instruction->opcode == BC_OP_ldc2_w)
-        return pushing(0, constant_letter(flow->class, index));
+        return pushing(0, *bc_constant_descriptor(flow->class, index));
 
     const char *type = bc_member_ref_at(flow->class, index).descriptor.chars;
     if (instruction->opcode == BC_OP_putstatic || instruction->opcode == BC_OP_putfield)

@@ -48,6 +48,9 @@ const bc_flow *bc_flow_build(bc_arena *arena, const bc_class *class, const bc_me
 const bc_flow *bc_flow_decode(bc_arena *arena, const bc_class *class, const bc_member *method,
                               bc_error *error);
 
+/* The instruction at this offset, or -1. Not for a flow whose subroutines have been inlined. */
+int32_t bc_flow_index_at(const bc_flow *flow, uint32_t pc);
+
 static inline unsigned bc_traits(const bc_instruction *instruction)
 {
     return bc_opcode_table[instruction->opcode].traits;

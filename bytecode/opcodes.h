@@ -25,7 +25,8 @@ enum {
     BC_TYPED = 1 << 9,     /* its operand adds to the stack effect: see bc_flow_effect */
 };
 
-/* What follows the opcode, and the instruction's length in bytes (0 where that varies). */
+/* What follows the opcode, and the instruction's length in bytes (0 where that varies). From CLASS on, the
+ * operands start with a constant's index. */
 // clang-format off
 #define BC_FORMATS(X)                                                                          \
     X(NONE, 1)   X(BYTE, 2)       X(SHORT, 3)     X(LOCAL, 2)     X(INCREMENT, 3)  X(WIDE, 0)  \

@@ -1,7 +1,7 @@
 /* Reads the structure of a class file (JVMS 4.1) in one pass, copying no text and no code.
  *
  * Every length is checked here, trusted or not. What the parts may say is checked in format/. */
-#include "bytecode/guard.h"
+#include "bytecode/format/format.h"
 
 typedef struct {
     bc_arena *arena;
@@ -161,17 +161,17 @@ static void read_class_attributes(const parser *p, bc_reader *in)
     bc_class *class = p->class;
     class->attributes = read_attributes(p, in);
     bc_bytes bootstraps = bc_attribute_find(class, class->attributes, "BootstrapMethods");
-    if (bootstraps.data != NULL && class->major_version >= 51)
+    if (bootstraps.data != NULL)
         read_bootstraps(p, bootstraps);
     bc_bytes record = bc_attribute_find(class, class->attributes, "Record");
-    if (record.data != NULL && class->major_version >= 60) {
+    if (record.data != NULL) {
         bc_reader components = bc_reader_of(record, p->guard, "Record attribute");
         class->components = read_members(p, &components, COMPONENTS, &class->component_count);
         bc_read_end(&components);
     }
 }
 
-static const bc_class *read_class(bc_arena *arena, bc_bytes file, bool trusted, bc_guard *guard)
+static bc_class *read_class(bc_arena *arena, bc_bytes file, bc_guard *guard)
 {
     bc_class *class = BC_NEW(arena, bc_class, 1);
     const parser p = {arena, class, guard};
@@ -186,15 +186,26 @@ static const bc_class *read_class(bc_arena *arena, bc_bytes file, bool trusted, 
     class->methods = read_members(&p, &in, METHODS, &class->method_count);
     read_class_attributes(&p, &in);
     bc_read_end(&in);
-    (void)trusted;
     return class;
 }
 
-const bc_class *bc_class_parse(bc_arena *arena, bc_bytes file, bool trusted, bc_error *error)
+/* Without scratch memory, checks only the structure. */
+static const bc_class *parse(bc_arena *arena, bc_bytes file, bc_arena *scratch, bc_error *error)
 {
     bc_guard guard;
     bc_guard_init(&guard, error, BC_FORMAT_ERROR);
     if (setjmp(guard.exit))
         return NULL;
-    return read_class(arena, file, trusted, &guard);
+    bc_class *class = read_class(arena, file, &guard);
+    if (scratch != NULL)
+        bc_check_class(class, scratch, &guard);
+    return class;
+}
+
+const bc_class *bc_class_parse(bc_arena *arena, bc_bytes file, bool trusted, bc_error *error)
+{
+    bc_arena scratch = {0};
+    const bc_class *class = parse(arena, file, trusted ? NULL : &scratch, error);
+    bc_arena_free(&scratch);
+    return class;
 }

@@ -173,7 +173,8 @@ static void expand_call(inliner *in, const activation *current, uint32_t index)
 
     uint32_t target = expand(in, &callee);
     bc_instruction *pair = &in->copies[in->copy_of[index] - OWNED];
-    pair[0].extra = callee.return_to != UNOWNED ? (int32_t)callee.return_to : INT32_MAX;
+    pair[0].extra =
+        callee.return_to != UNOWNED ? (int32_t)callee.return_to : 2 * MAX_COPIES /* no ret matches */;
     pair[1] = (bc_instruction){.opcode = BC_OP_goto, .pc = jsr->pc, .operand = (int32_t)target};
 }
 
