@@ -13,7 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
 # Heap words are read as headers, references and payload in turn, hence no strict aliasing.
 add_compile_options(-Wall -Wextra -fno-strict-aliasing -fno-semantic-interposition)
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE TENURE_VERSION="${PROJECT_VERSION}")
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)

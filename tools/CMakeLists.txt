@@ -1,12 +1,11 @@
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.70)
 
 # Everything but the entry points, so that tests and the benchmark can link it.
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c ../vm/options/*.c)
 list(FILTER sources EXCLUDE REGEX "/tools/(cli/main|bench/[^/]*)\\.c$")
 add_library(tenure_tools STATIC ${sources})
-target_compile_definitions(tenure_tools PUBLIC TENURE_VERSION="${PROJECT_VERSION}"
-                                        PRIVATE TENURE_BUILD_JDK="${TENURE_JDK}")
-target_link_libraries(tenure_tools PUBLIC PkgConfig::GLIB PkgConfig::JANSSON m)
+target_compile_definitions(tenure_tools PRIVATE TENURE_BUILD_JDK="${TENURE_JDK}")
+target_link_libraries(tenure_tools PUBLIC tenure-gc tenure_jni PkgConfig::GLIB PkgConfig::JANSSON m)
 
 add_executable(tenure cli/main.c)
 target_link_libraries(tenure PRIVATE tenure_tools)

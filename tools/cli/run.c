@@ -2,6 +2,7 @@
 #include "tools/base/messages.h"
 #include "tools/cli/commands.h"
 #include "tools/launch/java_command.h"
+#include "vm/options/options.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ static void print_help(void)
           "       tenure run [OPTIONS] FILE.java [ARGUMENTS]\n\n"
           "The command line is java's, with -cp, -p, --add-opens and @files.\n",
           stdout);
+    options_print_help(stdout);
 }
 
 static bool asks_for_help(const java_command *command)

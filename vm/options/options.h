@@ -25,8 +25,8 @@ typedef struct option_block option_block;
 typedef struct {
     gc_config gc;
     size_t stack_bytes;
-    size_t max_metaspace_bytes; /* SIZE_MAX when there is no limit */
-    size_t early_free_min_bytes;
+    size_t max_metaspace_bytes;  /* SIZE_MAX when there is no limit */
+    size_t early_free_min_bytes; /* as in `gc` */
     unsigned processor_count;
 
     /* Every -D in order, and what other options stand for (jdk.module.*). A later one wins. */
@@ -40,7 +40,8 @@ typedef struct {
     const char *boot_class_path_append; /* NULL, or paths joined by ':' */
 
     bool verify;
-    bool verbose_class;
+    bool verbose_class; /* some log wants observe_class_loaded */
+    bool enable_preview;
     bool disable_explicit_gc;
     bool exit_on_out_of_memory;
     bool early_free; /* never true outside `span` */
@@ -65,6 +66,13 @@ typedef struct {
  * its own warnings, and the reason when it returns false. */
 bool options_parse(vm_options *options, const JavaVMInitArgs *arguments);
 void options_free(vm_options *options);
+
+/* Writes through the vfprintf hook, if there is one. */
+void options_print(const vm_options *options, FILE *stream, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* The value that wins, or NULL. */
+const char *options_property(const vm_options *options, const char *key);
 
 /* Lists every option with its default. */
 void options_print_help(FILE *stream);

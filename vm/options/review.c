@@ -1,0 +1,102 @@
+/* An option that has no effect would mislead whoever is tuning, so each one gets a warning. */
+#include "vm/options/parser.h"
+
+#define OFFSET(member) offsetof(vm_options, gc.member)
+
+static const char *sizes_in_effect(vm_options *options, const gc_sizes *sizes)
+{
+    const gc_split *max = &sizes->max;
+    const char *heap = option_size_text(options, max->heap_bytes);
+    if (sizes->initial.heap_bytes != max->heap_bytes)
+        heap = option_format(options, "%s growing to %s",
+                             option_size_text(options, sizes->initial.heap_bytes), heap);
+    heap = option_format(options, "-Xgc:%s, heap %s", gc_collector_name(options->gc.collector), heap);
+    if (options->gc.collector != GC_GEN)
+        return heap;
+    return option_format(
+        options, "%s, young %s (Eden %s, each survivor %s), old %s", heap,
+        option_size_text(options, max->young_bytes), option_size_text(options, max->eden_bytes),
+        option_size_text(options, max->survivor_bytes), option_size_text(options, max->old_bytes));
+}
+
+static bool sets(const given_option *option, size_t offset)
+{
+    return option->row != NULL && option->row->width != 0 && option->row->offset == offset;
+}
+
+static const given_option *last_to_set(const option_parser *parser, size_t offset)
+{
+    for (size_t i = parser->given_count; i > 0; i--)
+        if (sets(&parser->given[i - 1], offset))
+            return &parser->given[i - 1];
+    return NULL;
+}
+
+/* Overriding the environment's options is what a command line is for, so that passes in silence. */
+static const given_option *winner_over(const option_parser *parser, const given_option *option,
+                                       const gc_sizes *sizes)
+{
+    const gc_config *gc = &parser->options->gc;
+    const given_option *last = last_to_set(parser, option->row->offset);
+    if (last != option)
+        return last->stored != option->stored && last->source == option->source ? last : NULL;
+
+    switch (option->row->offset) {
+    case OFFSET(max_ram_percentage):
+    case OFFSET(min_ram_percentage):
+        return last_to_set(parser, OFFSET(max_heap_bytes));
+    case OFFSET(initial_ram_percentage):
+        return last_to_set(parser, OFFSET(initial_heap_bytes));
+    case OFFSET(new_ratio):
+        if (gc->max_young_bytes == 0 && sizes->initial.heap_bytes == sizes->max.heap_bytes)
+            return last_to_set(parser, OFFSET(initial_young_bytes));
+        return last_to_set(parser, OFFSET(max_young_bytes));
+    case OFFSET(max_young_bytes):
+        return gc->initial_young_bytes > gc->max_young_bytes
+                   ? last_to_set(parser, OFFSET(initial_young_bytes))
+                   : NULL;
+    case OFFSET(target_survivor_ratio):
+        return gc->never_tenure || gc->max_tenuring_threshold == 0
+                   ? last_to_set(parser, OFFSET(max_tenuring_threshold))
+                   : NULL;
+    case OFFSET(early_free_min_bytes):
+        return gc->early_free ? NULL : last_to_set(parser, OFFSET(early_free));
+    default:
+        return NULL;
+    }
+}
+
+/* NULL when the option has its effect. */
+static const char *complaint(const option_parser *parser, const given_option *option, const gc_sizes *sizes)
+{
+    vm_options *options = parser->options;
+    const option_row *row = option->row;
+    if (row->collectors == FOR_HOTSPOT)
+        return "is for a HotSpot collector that Tenure does not have (it has -Xgc:gen and -Xgc:span)";
+    if (row->collectors != 0 && (row->collectors & 1u << options->gc.collector) == 0)
+        return option_format(options, "means nothing to -Xgc:%s", gc_collector_name(options->gc.collector));
+    if (row->width == 0 || row->offset >= sizeof options->gc)
+        return NULL;
+
+    const given_option *winner = winner_over(parser, option, sizes);
+    if (winner != NULL)
+        return option_format(options, "loses to %s", winner->text);
+    bool is_young_size = sets(option, OFFSET(max_young_bytes)) || sets(option, OFFSET(initial_young_bytes));
+    if (is_young_size && option->stored >= sizes->max.heap_bytes)
+        return "leaves no room in the heap for the old generation";
+    if (sets(option, OFFSET(soft_limit_bytes)) && option->stored > sizes->max.heap_bytes)
+        return "is above the heap's hard limit";
+    return NULL;
+}
+
+void options_review(const option_parser *parser, const gc_sizes *sizes)
+{
+    _Static_assert(offsetof(vm_options, gc) == 0, "complaint tells the collector's fields by their offsets");
+    for (size_t i = 0; i < parser->given_count; i++) {
+        const given_option *option = &parser->given[i];
+        const char *reason = option->row != NULL ? complaint(parser, option, sizes) : NULL;
+        if (reason != NULL)
+            option_warn(parser->options, "%s %s. In effect: %s.", option->text, reason,
+                        sizes_in_effect(parser->options, sizes));
+    }
+}

@@ -1,0 +1,185 @@
+/* Every option of the VM. parse.c matches against these rows, and help.c prints them. */
+#include "vm/options/parser.h"
+
+#define FIELD(member) .offset = offsetof(vm_options, member), .width = sizeof(((vm_options *)0)->member)
+
+#define HEADING(title)                          \
+    {                                           \
+        .syntax = OPTION_HEADING, .name = title \
+    }
+#define ROW(how, spelling, value, setter, ...)                                                            \
+    {                                                                                                     \
+        .syntax = OPTION_##how, .name = spelling, .value_name = value, .set = setter, .help = __VA_ARGS__ \
+    }
+#define PLAIN(name, set, ...) ROW(PLAIN, name, NULL, set, __VA_ARGS__)
+#define PREFIX(name, value, set, ...) ROW(PREFIX, name, value, set, __VA_ARGS__)
+#define SWITCH(name, set, ...) ROW(SWITCH, name, NULL, set, __VA_ARGS__)
+#define VALUE(name, value, set, ...) ROW(VALUE, name, value, set, __VA_ARGS__)
+
+#define GEN .collectors = FOR_GEN
+#define SPAN .collectors = FOR_SPAN
+#define DEFAULT(words) .default_text = words
+
+/* clang-format off */
+const option_row option_table[] = {
+    HEADING("Collector and heap"),
+    PREFIX("-Xgc:", "gen|span|none", set_collector,
+           "gen copies the young and sweeps the old; span never moves and marks concurrently; none never collects",
+           FIELD(gc.collector), DEFAULT("gen")),
+    SWITCH("UseSerialGC", set_serial, NULL, FIELD(gc.collector)),
+    SWITCH("UseEpsilonGC", set_epsilon, NULL, FIELD(gc.collector)),
+    PREFIX("-Xmx", "SIZE", set_size, "The most that the heap may take, up to 31g",
+           FIELD(gc.max_heap_bytes), .min = 1, .text = "maximum heap", DEFAULT("from MaxRAMPercentage")),
+    PREFIX("-Xms", "SIZE", set_size, "The heap's first and least size; in span, the least goal",
+           FIELD(gc.initial_heap_bytes), .text = "initial heap", DEFAULT("from InitialRAMPercentage; 4m in span")),
+    VALUE("MaxHeapSize", "SIZE", set_size, NULL, FIELD(gc.max_heap_bytes), .min = 1),
+    VALUE("InitialHeapSize", "SIZE", set_size, NULL, FIELD(gc.initial_heap_bytes)),
+    VALUE("MaxRAM", "SIZE", set_size, "The memory that the percentages refer to",
+          FIELD(gc.ram_bytes), DEFAULT("the machine's, or the container's limit")),
+    VALUE("MaxRAMPercentage", "P", set_percentage, "-Xmx as a share of memory", FIELD(gc.max_ram_percentage)),
+    VALUE("MinRAMPercentage", "P", set_percentage, "The same, where that share is under 125m",
+          FIELD(gc.min_ram_percentage)),
+    VALUE("InitialRAMPercentage", "P", set_percentage, "-Xms as a share of memory",
+          FIELD(gc.initial_ram_percentage)),
+    VALUE("ParallelGCThreads", "N", set_number, "Threads that share a large collection",
+          FIELD(gc.parallel_threads), DEFAULT("from the processors")),
+    VALUE("SoftRefLRUPolicyMSPerMB", "N", set_number,
+          "Milliseconds that an unused soft reference lasts for each free MiB", FIELD(gc.soft_ms_per_mib),
+          .max = INT32_MAX),
+    SWITCH("UseTransparentHugePages", set_switch, "Ask the kernel for huge pages", FIELD(gc.huge_pages)),
+    SWITCH("AlwaysPreTouch", set_switch, "Touch the heap's pages before they are needed", FIELD(gc.pretouch)),
+    SWITCH("DisableExplicitGC", set_switch, "Make System.gc() do nothing", FIELD(disable_explicit_gc)),
+    SWITCH("ExitOnOutOfMemoryError", set_switch, "Exit with status 3 at the first OutOfMemoryError",
+           FIELD(exit_on_out_of_memory)),
+
+    HEADING("Generations (gen)"),
+    PREFIX("-Xmn", "SIZE", set_young_size, "The young generation: Eden and two survivor spaces",
+           FIELD(gc.max_young_bytes), GEN, .min = 1, .text = "initial young generation", DEFAULT("from NewRatio")),
+    VALUE("NewSize", "SIZE", set_size, "Its first size alone",
+          FIELD(gc.initial_young_bytes), GEN, DEFAULT("from NewRatio")),
+    VALUE("MaxNewSize", "SIZE", set_size, "Its greatest size alone",
+          FIELD(gc.max_young_bytes), GEN, DEFAULT("from NewRatio")),
+    VALUE("NewRatio", "N", set_number, "Old size over young size", FIELD(gc.new_ratio), GEN),
+    VALUE("SurvivorRatio", "N", set_number, "Eden's size over one survivor space's",
+          FIELD(gc.survivor_ratio), GEN, .min = 1),
+    VALUE("MaxTenuringThreshold", "N", set_tenuring_threshold,
+          "The most times that an object is copied before it is promoted, 0 to 16",
+          FIELD(gc.max_tenuring_threshold), GEN, .max = GC_AGES),
+    VALUE("TargetSurvivorRatio", "P", set_number,
+          "How full a survivor space may get, in percent, before the threshold drops",
+          FIELD(gc.target_survivor_ratio), GEN, .max = 100),
+    SWITCH("AlwaysTenure", set_always_tenure, "Promote every survivor at once",
+           FIELD(gc.max_tenuring_threshold), GEN, DEFAULT("off")),
+    SWITCH("NeverTenure", set_never_tenure, "Promote only what overflows the survivor space",
+           FIELD(gc.max_tenuring_threshold), GEN, DEFAULT("off")),
+    VALUE("PretenureSizeThreshold", "SIZE", set_size,
+          "Objects this large that do not fit their thread's buffer are born old",
+          FIELD(gc.pretenure_bytes), GEN, DEFAULT("off")),
+    VALUE("MinHeapFreeRatio", "P", set_number, "Grow the old generation if a full collection leaves less free",
+          FIELD(gc.min_heap_free_ratio), GEN, .max = 100),
+    VALUE("MaxHeapFreeRatio", "P", set_number, "Shrink it if a full collection leaves more free",
+          FIELD(gc.max_heap_free_ratio), GEN, .max = 100),
+
+    HEADING("Pacing and marking (span)"),
+    VALUE("GCPercent", "N|off", set_gc_percent, "How far the heap grows past the live data, as Go's GOGC",
+          FIELD(gc.gc_percent), SPAN, .max = INT32_MAX),
+    VALUE("SoftMemoryLimit", "SIZE", set_size, "Collect more often to stay under this, as Go's GOMEMLIMIT",
+          FIELD(gc.soft_limit_bytes), SPAN, DEFAULT("none")),
+    SWITCH("GreenTea", set_switch, "Mark span by span, not object by object", FIELD(gc.green_tea), SPAN),
+    SWITCH("ConcurrentMark", set_switch, "Mark while the program runs", FIELD(gc.concurrent_mark), SPAN),
+    SWITCH("EarlyFree", set_switch, "Free objects where the code proves them dead", FIELD(gc.early_free), SPAN),
+    VALUE("EarlyFreeMinSize", "SIZE", set_size, "Leave smaller objects to the collector",
+          FIELD(gc.early_free_min_bytes), SPAN),
+    SWITCH("PrintEscapeAnalysis", set_switch, "Say for each allocation site why it is freed early or not",
+           FIELD(print_escape_analysis), SPAN),
+
+    HEADING("Watching"),
+    PREFIX("-Xlog", "[:WHAT[:OUTPUT[:DECORATORS[:ROTATION]]]]", add_log,
+           "HotSpot 17's log: -Xlog:gc, -Xlog:gc*:file=gc.log, -Xlog:gc+age=trace. -Xlog:help has the rest"),
+    PREFIX("-verbose", "[:gc|:class]", add_verbose_log, "The same as -Xlog:gc or -Xlog:class+load"),
+    PREFIX("-Xloggc:", "FILE", add_old_style_log, NULL),
+    SWITCH("PrintGC", add_old_style_log, NULL),
+    SWITCH("PrintGCDetails", add_old_style_log, NULL),
+    PLAIN("-Xgctrace", set_true, "Go's gctrace line for each cycle of span, on standard error",
+          FIELD(gc_trace), SPAN),
+    PREFIX("-Xgcevents:", "FILE", set_text, "Every event of the collector, as JSON Lines", FIELD(gc_events_path)),
+    PREFIX("-Xgcstats:", "FILE", set_text, "The collector's totals at exit, as JSON", FIELD(gc_stats_path)),
+
+    HEADING("Finding faults"),
+    VALUE("GCStress", "N", set_number, "Collect at every Nth allocation", FIELD(gc.stress_interval),
+          .collectors = FOR_GEN | FOR_SPAN, DEFAULT("off")),
+    SWITCH("VerifyHeap", set_switch, "Retrace the heap around each collection, and poison freed memory",
+           FIELD(gc.verify)),
+
+    HEADING("The rest of the VM"),
+    PREFIX("-D", "NAME=VALUE", set_property, "Set a system property"),
+    PREFIX("-Xss", "SIZE", set_stack_size, "Each thread's stack", FIELD(stack_bytes), .text = "thread stack",
+           .max = 1 << 30),
+    VALUE("ThreadStackSize", "KIB", set_stack_size, NULL, FIELD(stack_bytes), .max = 1 << 20),
+    VALUE("MaxMetaspaceSize", "SIZE", set_size, "The most memory for class metadata",
+          FIELD(max_metaspace_bytes), DEFAULT("no limit")),
+    VALUE("MaxDirectMemorySize", "SIZE", set_direct_memory, "The most memory for direct buffers",
+          DEFAULT("as much as the heap")),
+    VALUE("ActiveProcessorCount", "N", set_number, "What Runtime.availableProcessors() returns",
+          FIELD(processor_count), .max = INT32_MAX, DEFAULT("those that the process may use")),
+    PREFIX("-ea", "[:CLASS|:PACKAGE...]", add_assertion, "Enable assertions; -da disables them", DEFAULT("off")),
+    PREFIX("-da", "", add_assertion, NULL),
+    PREFIX("-enableassertions", "", add_assertion, NULL),
+    PREFIX("-disableassertions", "", add_assertion, NULL),
+    PLAIN("-esa", set_system_assertions, "Enable the JDK's own assertions; -dsa disables them", DEFAULT("off")),
+    PLAIN("-dsa", set_system_assertions, NULL),
+    PLAIN("-enablesystemassertions", set_system_assertions, NULL),
+    PLAIN("-disablesystemassertions", set_system_assertions, NULL),
+    PREFIX("-Xverify", ":remote|none", set_verification, "Whether classes from outside the JDK are verified",
+           DEFAULT("remote")),
+    PREFIX("-Xbootclasspath/a:", "PATH", add_boot_class_path, "More places for the boot loader to look"),
+    PLAIN("--enable-preview", set_true, "Accept classes that use Java 17's preview features", FIELD(enable_preview)),
+    PLAIN("-Xrs", set_true, "Leave SIGINT, SIGTERM, SIGHUP and SIGQUIT alone", FIELD(reduce_signals)),
+    SWITCH("ReduceSignalUsage", set_switch, NULL, FIELD(reduce_signals)),
+    SWITCH("IgnoreUnrecognizedVMOptions", set_nothing, "Pass over unknown options", DEFAULT("off")),
+
+    PREFIX("--module-path=", "", set_module_property, NULL, .text = "path"),
+    PREFIX("--upgrade-module-path=", "", set_module_property, NULL, .text = "upgrade.path"),
+    PREFIX("--limit-modules=", "", set_module_property, NULL, .text = "limitmods"),
+    PREFIX("--add-modules=", "", add_module_property, NULL, .text = "addmods"),
+    PREFIX("--add-reads=", "", add_module_property, NULL, .text = "addreads"),
+    PREFIX("--add-exports=", "", add_module_property, NULL, .text = "addexports"),
+    PREFIX("--add-opens=", "", add_module_property, NULL, .text = "addopens"),
+    PREFIX("--patch-module=", "", add_module_property, NULL, .text = "patch"),
+    PREFIX("--enable-native-access=", "", add_module_property, NULL, .text = "enable.native.access"),
+    {0},
+};
+/* clang-format on */
+
+/* For compilers, class-data sharing, monitoring and locking: none changes what a program does. */
+const char options_harmless[] =
+    "-Xint -Xmixed -Xcomp -Xbatch -Xshare:auto -Xshare:off -Xshare:on -Xcheck:jni -Xdebug -Xnoagent -Xfuture "
+    "-Xnoclassgc -Xmaxjitcodesize* --illegal-access=* Tier* CICompiler* Compile* C1* C2* UseCompiler "
+    "BackgroundCompilation ReservedCodeCacheSize InitialCodeCacheSize SegmentedCodeCache "
+    "UseCodeCacheFlushing "
+    "Inline* MaxInline* FreqInlineSize DoEscapeAnalysis Eliminate* OptimizeStringConcat UseAVX UseSSE "
+    "UseSuperWord UseCountedLoopSafepoints AutoBoxCacheMax EnableJVMCI UseJVMCICompiler SharedArchiveFile "
+    "UseSharedSpaces AutoCreateSharedArchive UnlockDiagnosticVMOptions UnlockExperimentalVMOptions "
+    "UsePerfData "
+    "PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading UseBiasedLocking BiasedLocking* "
+    "OmitStackTraceInFastThrow ShowCodeDetailsInExceptionMessages MaxJavaStackTraceDepth DebugNonSafepoints "
+    "PreserveFramePointer NativeMemoryTracking ErrorFile CreateCoredumpOnCrash HeapDumpPath "
+    "UseContainerSupport "
+    "UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders CompressedClassSpaceSize "
+    "MetaspaceSize "
+    "MinMetaspaceFreeRatio MaxMetaspaceFreeRatio StringTableSize UseThreadPriorities ThreadPriorityPolicy "
+    "GuaranteedSafepointInterval UseNUMA UseLargePages LargePageSizeInBytes UseTLAB ResizeTLAB TLABSize "
+    "UseCondCardMark PrintWarnings MaxFDLimit";
+
+const char options_of_other_collectors[] =
+    "UseG1GC UseParallelGC UseZGC UseShenandoahGC G1* Z* Shenandoah* MaxGCPauseMillis GCPauseIntervalMillis "
+    "GCTimeRatio GCTimeLimit GCHeapFreeLimit UseGCOverheadLimit InitiatingHeapOccupancyPercent ConcGCThreads "
+    "UseDynamicNumberOfGCThreads UseAdaptiveSizePolicy Adaptive* InitialSurvivorRatio MinSurvivorRatio "
+    "InitialTenuringThreshold ExplicitGCInvokesConcurrent ParallelRefProcEnabled ScavengeBeforeFullGC "
+    "UseStringDeduplication StringDeduplication* SoftMaxHeapSize MinHeapSize OldSize ShrinkHeapInSteps "
+    "ClassUnloading*";
+
+const char options_left_out[] =
+    "-agentlib:* -agentpath:* -javaagent:* -Xrun* -Xshare:dump ArchiveClassesAtExit StartFlightRecording "
+    "FlightRecorder* HeapDumpOnOutOfMemoryError HeapDumpBeforeFullGC HeapDumpAfterFullGC OnOutOfMemoryError "
+    "OnError CrashOnOutOfMemoryError";
