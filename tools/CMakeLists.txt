@@ -14,10 +14,16 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/twins/CMakeLists.txt)
   add_subdirectory(bench/twins)
 endif()
 
-file(GLOB workloads CONFIGURE_DEPENDS bench/workloads/*.java)
+file(GLOB workloads CONFIGURE_DEPENDS bench/workloads/*.java bench/startup/*.java)
 add_custom_command(
   OUTPUT ${CMAKE_BINARY_DIR}/workloads/Cache.class
   COMMAND ${TENURE_JDK}/bin/javac -d ${CMAKE_BINARY_DIR}/workloads ${workloads}
   DEPENDS ${workloads}
   COMMENT "Compiling the workloads")
 add_custom_target(workloads ALL DEPENDS ${CMAKE_BINARY_DIR}/workloads/Cache.class)
+
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
+add_executable(tenure-bench ${bench_sources})
+target_compile_definitions(tenure-bench PRIVATE BENCH_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}/bench"
+                                                BENCH_BUILD="${CMAKE_BINARY_DIR}")
+target_link_libraries(tenure-bench PRIVATE tenure_tools)

@@ -54,23 +54,9 @@ bool result_write(const char *path, const char *text, size_t length)
 
 bool result_write_json(const char *path, const json_t *value)
 {
-    g_autofree char *json = json_dumps(value, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
+    g_autofree char *json = json_dumps(value, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
     g_autofree char *text = g_strconcat(json, "\n", NULL);
     return result_write(path, text, strlen(text));
-}
-
-json_t *json_text(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
-
-json_t *json_text_array(char *const *texts)
-{
-    json_t *array = json_array();
-    for (; *texts != NULL; texts++)
-        json_array_append_new(array, json_text(*texts));
-    return array;
 }
 
 static char *scratch_folder;

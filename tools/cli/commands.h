@@ -2,8 +2,12 @@
 #ifndef TOOLS_CLI_COMMANDS_H
 #define TOOLS_CLI_COMMANDS_H
 
-/*    name     summary */
-#define TENURE_COMMANDS(X) X(run, "Run a Java program, with java's command line")
+/* clang-format off */
+#define TENURE_COMMANDS(X)                                                  \
+    X(run,     "Run a Java program, with java's command line")              \
+    X(compare, "Time a program under several collectors and heap sizes")    \
+    X(minheap, "Find the smallest heap in which a program runs")
+/* clang-format on */
 
 #define DECLARE_COMMAND(name, summary) int command_##name(int argc, char **argv);
 TENURE_COMMANDS(DECLARE_COMMAND)

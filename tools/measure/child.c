@@ -5,6 +5,7 @@
 #include "tools/base/files.h"
 #include "tools/base/messages.h"
 #include "tools/measure/shared_input.h"
+#include <malloc.h>
 #include <math.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -87,7 +88,6 @@ static child_ending await(pid_t pid, double deadline_ms, input_feed *feed, const
     }
 }
 
-/* Reads in pieces: a child's peak memory starts from ours, so ours must stay small. */
 static char *read_capture(int file, char **digest)
 {
     char *text = g_malloc(KEPT_BYTES + 1);
@@ -115,6 +115,7 @@ child_result child_run(const child_request *request)
     input_feed feed = input_feed_open(request->shares_input);
     sigset_t mask = catch_and_block_signals();
 
+    malloc_trim(0); /* a child's peak memory starts from what we hold */
     double start_ms = now_ms();
     GPid pid;
     g_autoptr(GError) error = NULL;

@@ -1,0 +1,66 @@
+/* The benchmark: a table of contests (contests.c), each a ratio between Tenure and its rivals on one
+ * measure, over a group of programs (subjects.c). */
+#ifndef TOOLS_BENCH_BENCH_H
+#define TOOLS_BENCH_BENCH_H
+
+#include "tools/launch/java_command.h"
+
+typedef enum {
+    COLLECTING = 1, /* workloads that keep the collector busy */
+    QUIET = 2,      /* the other workloads */
+    JOBS = 4,       /* real programs */
+    STARTUP = 8,
+    TWINS = 16 /* workloads that are also written in C and Go */
+} subject_group;
+
+typedef struct {
+    char *name;
+    unsigned groups;
+    java_command *command;
+    const char *directory;
+} subject;
+
+GPtrArray *subjects_load(void);
+
+typedef enum { TENURE, HOTSPOT_17, HOTSPOT_NEWEST, TWIN_IN_C, TWIN_ON_BOEHM, TWIN_IN_GO } runner;
+
+typedef struct {
+    const char *name;
+    runner runner;
+    const char *words;  /* options of a VM, or arguments of a twin */
+    bool fixes_heap;    /* -Xms is the subject's -Xmx */
+    bool is_unobserved; /* no log of collections is needed */
+} contender;
+
+/* clang-format off */
+#define MEASURES(X)                                                                                \
+    X(WALL, "wall ms") X(CPU, "CPU ms") X(PEAK_MEMORY, "peak MiB") X(COLLECTOR, "collector ms")    \
+    X(LONGEST_PAUSE, "longest pause, ms") X(PAUSE_P99, "99th percentile pause, ms") X(MARKING, "marking CPU ms")
+/* clang-format on */
+#define AS_MEASURE(NAME, label) NAME,
+typedef enum { MEASURES(AS_MEASURE) MEASURE_COUNT } measure;
+
+typedef struct {
+    const char *part; /* its name on the command line, which several contests may share */
+    unsigned groups;
+    measure measure;
+    const contender *sides[5]; /* ours, then the rivals, of which the best counts; ends with NULL */
+    const char *target;
+} contest;
+
+extern const contest contests[]; /* ends with a NULL part */
+
+/* The runs of one contender on one subject. */
+typedef struct {
+    const subject *subject;
+    const contender *contender;
+    GArray *samples[MEASURE_COUNT];
+    char *failure, *output_digest; /* or NULL */
+} series;
+
+/* Says so, once, if not. */
+bool runner_is_present(runner which);
+/* Adds one sample of each measure, or sets `failure`. */
+void series_run(series *runs, double time_limit_s);
+
+#endif

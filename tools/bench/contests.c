@@ -1,0 +1,50 @@
+/* What is compared with what, and the ratio that each contest aims for. */
+#include "tools/bench/bench.h"
+
+#define AT_ITS_BEST                                                                               \
+    " -XX:+IgnoreUnrecognizedVMOptions -XX:+UseCompactObjectHeaders -XX:+UseTransparentHugePages" \
+    " -XX:+AlwaysPreTouch"
+
+/* clang-format off */
+/* For the collectors' own figures, in heaps of one fixed size. */
+static const contender gen =          {"gen", TENURE, "-XX:+AlwaysPreTouch", true, false};
+static const contender gen_alone =    {"gen, 1 thread", TENURE, "-XX:+AlwaysPreTouch -XX:ParallelGCThreads=1", true, false};
+static const contender serial =       {"Serial", HOTSPOT_NEWEST, "-XX:+UseSerialGC" AT_ITS_BEST, true, false};
+static const contender parallel =     {"Parallel", HOTSPOT_NEWEST, "-XX:+UseParallelGC" AT_ITS_BEST, true, false};
+static const contender g1 =           {"G1", HOTSPOT_NEWEST, "-XX:+UseG1GC" AT_ITS_BEST, true, false};
+static const contender span =         {"span", TENURE, "-Xgc:span -XX:-EarlyFree", false, false};
+static const contender span_objects = {"object by object", TENURE, "-Xgc:span -XX:-EarlyFree -XX:-GreenTea", false, false};
+
+/* For whole programs, with only their own options. */
+static const contender tenure =       {"tenure", TENURE, "", false, true};
+static const contender java =         {"java", HOTSPOT_17, "", false, true};
+static const contender java_xint =    {"java -Xint", HOTSPOT_17, "-Xint", false, true};
+static const contender java_serial =  {"java, Serial", HOTSPOT_17, "-XX:+UseSerialGC", false, true};
+
+static const contender c_span =       {"C on span", TWIN_IN_C, "span", false, true};
+static const contender c_gen =        {"C on gen", TWIN_IN_C, "gen", false, true};
+static const contender boehm =        {"C on Boehm", TWIN_ON_BOEHM, "", false, true};
+static const contender go =           {"Go", TWIN_IN_GO, "", false, true};
+
+#define PROGRAMS (COLLECTING | QUIET | JOBS)
+
+const contest contests[] = {
+    {"gen",      COLLECTING,        COLLECTOR,     {&gen, &serial, &parallel, &g1}, "0.5, and none above 1"},
+    {"gen",      COLLECTING,        LONGEST_PAUSE, {&gen, &serial, &parallel, &g1}, "0.5"},
+    {"serial",   COLLECTING,        COLLECTOR,     {&gen_alone, &serial},           "0.4"},
+    {"pauses",   COLLECTING | JOBS, PAUSE_P99,     {&span},                         "0.5 ms, and 1 ms on the jobs"},
+    {"greentea", COLLECTING,        MARKING,       {&span, &span_objects},          "0.7 on dense heaps, and none above 1.1"},
+    {"go",       TWINS,             WALL,          {&c_span, &go},                  "0.5"},
+    {"go",       TWINS,             CPU,           {&c_span, &go},                  "0.5"},
+    {"go",       TWINS,             PEAK_MEMORY,   {&c_span, &go},                  "1"},
+    {"boehm",    TWINS,             WALL,          {&c_span, &boehm},               "0.5 in the better mode"},
+    {"boehm",    TWINS,             WALL,          {&c_gen, &boehm},                "0.5 in the better mode"},
+    {"boehm",    TWINS,             PEAK_MEMORY,   {&c_span, &boehm},               "1"},
+    {"boehm",    TWINS,             PEAK_MEMORY,   {&c_gen, &boehm},                "1"},
+    {"xint",     PROGRAMS,          WALL,          {&tenure, &java_xint},           "0.5, and none above 1"},
+    {"jit",      PROGRAMS,          WALL,          {&tenure, &java},                NULL},
+    {"memory",   PROGRAMS,          PEAK_MEMORY,   {&tenure, &java_serial},         "0.9"},
+    {"startup",  STARTUP,           WALL,          {&tenure, &java},                "1"},
+    {0},
+};
+/* clang-format on */

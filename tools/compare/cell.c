@@ -1,0 +1,115 @@
+#include "tools/compare/comparison.h"
+#include "tools/measure/statistics.h"
+
+#include <math.h>
+
+static const double windows_ms[] = {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000};
+
+cell *cell_new(const vm_mode *mode, uint64_t heap_bytes, double heap_factor)
+{
+    cell created = {mode, heap_bytes, heap_factor, TRIAL_OK, NULL, json_array(), samples_new()};
+    return g_memdup2(&created, sizeof created);
+}
+
+void cell_free(cell *runs)
+{
+    g_free(runs->description);
+    json_decref(runs->runs);
+    g_array_unref(runs->pause_ms);
+    g_free(runs);
+}
+
+static json_t *run_record(const trial *run)
+{
+    static const char *const statistics[] = {"collector_ms",    "pause_total_ms",    "collections",
+                                             "allocated_bytes", "allocated_objects", "marked_bytes"};
+    json_t *record = json_pack("{sf sf sI}", "wall_ms", run->child.wall_ms, "cpu_ms", run->child.cpu_ms,
+                               "peak_rss_bytes", (json_int_t)run->child.peak_rss_bytes);
+    for (size_t i = 0; i < G_N_ELEMENTS(statistics); i++)
+        set_figure(record, statistics[i], trial_statistic(run, statistics[i]));
+    set_figure(record, "copied_bytes",
+               trial_statistic(run, "survived_bytes") + trial_statistic(run, "promoted_bytes"));
+    json_object_set_new(record, "output_sha256", json_string(run->child.output_digest));
+
+    json_t *utilisation = json_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(windows_ms); i++)
+        json_array_append_new(utilisation, json_real(minimum_utilisation(run->history->pauses,
+                                                                         run->child.wall_ms, windows_ms[i])));
+    json_object_set_new(record, "utilisation", utilisation);
+    return record;
+}
+
+void cell_add(cell *runs, const trial *run)
+{
+    if (run->outcome == TRIAL_INTERRUPTED)
+        return;
+    if ((runs->outcome = run->outcome) != TRIAL_OK) {
+        runs->description = trial_describe(run);
+        return;
+    }
+    json_array_append_new(runs->runs, run_record(run));
+    for (size_t i = 0; i < run->history->pauses->len; i++)
+        samples_add(runs->pause_ms, g_array_index(run->history->pauses, pause_span, i).duration_ms);
+}
+
+/* A figure of each run; with an `index` from 0, that element of an array. */
+static GArray *column(const cell *runs, const char *key, int index)
+{
+    GArray *samples = samples_new();
+    size_t i;
+    json_t *run;
+    json_array_foreach(runs->runs, i, run)
+        samples_add(samples,
+                    index < 0 ? number_at(run, key)
+                              : json_number_value(json_array_get(json_object_get(run, key), (size_t)index)));
+    return samples;
+}
+
+static double median_of(const cell *runs, const char *key, int index)
+{
+    g_autoptr(GArray) samples = column(runs, key, index);
+    return samples_median(samples);
+}
+
+static void add_figures(json_t *summary, cell *runs)
+{
+    static const char *const times[] = {"wall_ms", "cpu_ms", "collector_ms"};
+    static const char *const counts[] = {"peak_rss_bytes", "collections", "marked_bytes", "copied_bytes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(times); i++) {
+        g_autoptr(GArray) samples = column(runs, times[i], -1);
+        interval range = samples_interval(samples);
+        json_object_set_new(summary, times[i],
+                            json_pack("{so so so}", "mean", json_figure(range.mean), "low",
+                                      json_figure(range.low), "high", json_figure(range.high)));
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+        set_figure(summary, counts[i], median_of(runs, counts[i], -1));
+
+    json_t *pauses = json_object(), *utilisation = json_array();
+    set_figure(pauses, "p50", samples_percentile(runs->pause_ms, 50));
+    set_figure(pauses, "p90", samples_percentile(runs->pause_ms, 90));
+    set_figure(pauses, "p99", samples_percentile(runs->pause_ms, 99));
+    set_figure(pauses, "max", samples_percentile(runs->pause_ms, 100));
+    json_object_set_new(summary, "pause_ms", pauses);
+    for (int i = 0; i < (int)G_N_ELEMENTS(windows_ms); i++)
+        json_array_append_new(utilisation,
+                              json_pack("{so so}", "window_ms", json_figure(windows_ms[i]), "minimum",
+                                        json_figure(median_of(runs, "utilisation", i))));
+    json_object_set_new(summary, "utilisation", utilisation);
+}
+
+json_t *cell_summary(cell *runs)
+{
+    if (runs->outcome == TRIAL_OK && json_array_size(runs->runs) == 0) {
+        runs->outcome = TRIAL_INTERRUPTED;
+        runs->description = g_strdup("was not run");
+    }
+    json_t *summary =
+        json_pack("{ss sI so ss ss*}", "mode", runs->mode->name, "heap_bytes", (json_int_t)runs->heap_bytes,
+                  "heap_factor", json_figure(runs->heap_factor), "outcome", trial_outcome_name(runs->outcome),
+                  "description", runs->description);
+    if (runs->outcome == TRIAL_OK)
+        add_figures(summary, runs);
+    json_object_set(summary, "runs", runs->runs);
+    return summary;
+}

@@ -1,0 +1,44 @@
+/* The result of `tenure compare`. It is kept as the JSON that docs/formats.md describes, so that the
+ * verdict and every rendering work as well from a saved file as from fresh runs. */
+#ifndef TOOLS_COMPARE_COMPARISON_H
+#define TOOLS_COMPARE_COMPARISON_H
+
+#include "tools/base/table.h"
+#include "tools/measure/trial.h"
+
+#define COMPARISON_FORMAT "tenure-compare"
+#define COMPARISON_VERSION 1
+
+/* ---- cell.c: the runs of one mode at one heap size ---- */
+
+typedef struct {
+    const vm_mode *mode;
+    uint64_t heap_bytes;
+    double heap_factor; /* of the minimum; NAN when the size was given outright */
+    trial_outcome outcome;
+    char *description; /* of the failure, once there is one */
+    json_t *runs;
+    GArray *pause_ms; /* of all the runs */
+} cell;
+
+cell *cell_new(const vm_mode *mode, uint64_t heap_bytes, double heap_factor);
+void cell_add(cell *runs, const trial *run);
+json_t *cell_summary(cell *runs);
+void cell_free(cell *runs);
+
+/* ---- verdict.c ---- */
+
+/* Adds each cell's overheads, `same_output` and `verdict` to a document that has `modes` and `cells`. */
+void comparison_judge(json_t *document);
+
+bool cell_ran(const json_t *summary);
+/* "1.5x (96m)", or "96m". */
+short_text cell_heap_label(const json_t *summary);
+
+/* ---- render.c ---- */
+
+void comparison_print(const json_t *document, FILE *stream);
+/* Go's benchmark format, a line for each run. The caller frees it. */
+char *comparison_benchstat(const json_t *document);
+
+#endif

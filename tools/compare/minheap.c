@@ -1,0 +1,60 @@
+/* `tenure minheap` */
+#include "tools/base/files.h"
+#include "tools/base/messages.h"
+#include "tools/base/table.h"
+#include "tools/cli/commands.h"
+#include "tools/compare/heap_search.h"
+#include <stdlib.h>
+
+static void print_minimums(const json_t *minimums)
+{
+    g_autoptr(table) rows = table_new(1);
+    table_row(rows, "mode\tsmallest heap");
+    table_remark(rows, "with less");
+    size_t i;
+    json_t *minimum;
+    json_array_foreach(minimums, i, minimum) {
+        uint64_t bytes = (uint64_t)count_at(minimum, "heap_bytes");
+        table_row(rows, "%s\t%s", text_at(minimum, "mode"), bytes != 0 ? size_option(bytes).text : "-");
+        const json_t *below = json_object_get(minimum, "below");
+        g_autofree char *remark =
+            g_strdup_printf("at %s it %s", size_option((uint64_t)count_at(below, "heap_bytes")).text,
+                            text_at(below, "description"));
+        table_remark(rows, below != NULL              ? remark
+                           : bytes == HEAP_STEP_BYTES ? "no heap can be smaller"
+                                                      : "not tried");
+    }
+    table_print(rows, stdout);
+}
+
+int command_minheap(int argc, char **argv)
+{
+    g_autofree char *mode_list = NULL;
+    const GOptionEntry options[] = {
+        {"modes", 0, 0, G_OPTION_ARG_FILENAME, &mode_list, "The modes to search (default: gen,span)",
+         "MODE,..."},
+        {0},
+    };
+    g_auto(experiment) setup = experiment_parse(
+        argc, argv,
+        "Finds the smallest heap in which a program runs, to within 2 MiB or 2%. A heap in which it takes\n"
+        "over " G_STRINGIFY(TOLERATED_SLOWDOWN) " times as long as with room to spare is too small.",
+        MODES_HELP, options);
+    g_autoptr(GPtrArray) modes = modes_parse(mode_list != NULL ? mode_list : "gen,span");
+    experiment_remove_collector(&setup);
+    g_auto(GStrv) roomy_options = heap_options_remove(&setup);
+
+    json_t *minimums = json_array();
+    for (size_t i = 0; i < modes->len && !child_interrupted(); i++)
+        json_array_append_new(minimums, heap_search(&setup, modes->pdata[i], roomy_options));
+    g_autoptr(json_t) document = experiment_document(&setup, "tenure-minheap", 1);
+    json_object_set_new(document, "minimums", minimums);
+
+    if (child_interrupted())
+        note("interrupted: the last search is unfinished, and its heap may not be the smallest");
+    if (g_strcmp0(setup.json_path, "-") != 0)
+        print_minimums(minimums);
+    if (setup.json_path != NULL && !result_write_json(setup.json_path, document))
+        return EXIT_FAILURE;
+    return child_interrupted() ? EXIT_INTERRUPTED : EXIT_SUCCESS;
+}

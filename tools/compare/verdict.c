@@ -1,0 +1,238 @@
+/* Says which mode is fastest at each heap size, and why. A mode wins only if the 95% interval of its
+ * wall time lies wholly below that of every other mode that ran. */
+#include "tools/compare/comparison.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A count must differ by this factor to be named as the cause. */
+#define TELLING_RATIO 1.3
+
+bool cell_ran(const json_t *summary)
+{
+    return strcmp(text_at(summary, "outcome"), trial_outcome_name(TRIAL_OK)) == 0;
+}
+
+short_text cell_heap_label(const json_t *summary)
+{
+    short_text size = size_option((uint64_t)CLAMP(count_at(summary, "heap_bytes"), 0, 0x1p53)), label;
+    double factor = number_at(summary, "heap_factor");
+    g_snprintf(label.text, sizeof label.text, "%gx (%s)", factor, size.text);
+    return isnan(factor) ? size : label;
+}
+
+static const char *name_of(const json_t *summary)
+{
+    return text_at(summary, "mode");
+}
+
+static double mean(const json_t *summary, const char *time)
+{
+    return number_at(json_object_get(summary, time), "mean");
+}
+
+/* False when either interval is unknown. */
+static bool is_clearly_faster(const json_t *fast, const json_t *slow)
+{
+    return number_at(json_object_get(fast, "wall_ms"), "high") <
+           number_at(json_object_get(slow, "wall_ms"), "low");
+}
+
+static bool has_jit(const json_t *document, const json_t *summary)
+{
+    size_t i;
+    json_t *mode;
+    json_array_foreach(json_object_get(document, "modes"), i, mode)
+        if (strcmp(text_at(mode, "name"), name_of(summary)) == 0)
+            return json_is_true(json_object_get(mode, "jit"));
+    return false;
+}
+
+static double traced_bytes(const json_t *summary)
+{
+    return number_at(summary, "marked_bytes") + number_at(summary, "copied_bytes");
+}
+
+static const char *tracing_verb(const json_t *summary)
+{
+    double marked_share = count_at(summary, "marked_bytes") / traced_bytes(summary);
+    return marked_share > 0.9 ? "marks" : marked_share < 0.1 ? "copies" : "copies and marks";
+}
+
+static char *cause(const json_t *document, const json_t *winner, const json_t *loser)
+{
+    double gap_ms = mean(loser, "wall_ms") - mean(winner, "wall_ms");
+    double loser_ms = mean(loser, "collector_ms"), winner_ms = mean(winner, "collector_ms");
+    double bytes_ratio = traced_bytes(loser) / traced_bytes(winner);
+    if (loser_ms - winner_ms >= gap_ms / 2) {
+        if (isfinite(bytes_ratio) && bytes_ratio >= TELLING_RATIO)
+            return g_strdup_printf("%s %s %.1f times as many bytes as %s %s", name_of(loser),
+                                   tracing_verb(loser), bytes_ratio, name_of(winner), tracing_verb(winner));
+        return g_strdup_printf("%s spends %s ms on %.0f collections, and %s %s ms on %.0f", name_of(loser),
+                               figure(loser_ms).text, count_at(loser, "collections"), name_of(winner),
+                               figure(winner_ms).text, count_at(winner, "collections"));
+    }
+    if (has_jit(document, winner) && !has_jit(document, loser))
+        return g_strdup_printf(
+            "%s has a JIT compiler and %s has none (add -Xint to compare the collectors alone)",
+            name_of(winner), name_of(loser));
+    if (mean(winner, "cpu_ms") > mean(loser, "cpu_ms"))
+        return g_strdup_printf("%s does more of its work on other cores, for %.0f%% more CPU time than %s",
+                               name_of(winner), 100 * (mean(winner, "cpu_ms") / mean(loser, "cpu_ms") - 1),
+                               name_of(loser));
+    return g_strdup_printf(
+        "%s loses its %s ms mostly outside the collector, which takes %s ms there and %s ms in %s",
+        name_of(loser), figure(gap_ms).text, figure(loser_ms).text, figure(winner_ms).text, name_of(winner));
+}
+
+/* What happened at one heap size. Neighbouring sizes with the same `claim` share a sentence. */
+typedef struct {
+    char *claim, *reason;
+    double lead; /* the runner-up's time over the winner's; 0 without a winner */
+} finding;
+
+static int by_wall_time(const void *a, const void *b)
+{
+    double left = mean(*(json_t *const *)a, "wall_ms"), right = mean(*(json_t *const *)b, "wall_ms");
+    return (left > right) - (left < right);
+}
+
+static void add_to_list(GString *list, const char *item, bool is_last)
+{
+    g_string_append_printf(list, "%s%s", list->len == 0 ? "" : is_last ? " and " : ", ", item);
+}
+
+static finding rank(const json_t *document, GPtrArray *ran)
+{
+    g_ptr_array_sort(ran, by_wall_time);
+    const json_t *best = ran->pdata[0], *second = ran->pdata[1];
+    g_autoptr(GPtrArray) tied = g_ptr_array_new();
+    for (size_t i = 0; i < ran->len; i++)
+        if (i == 0 || !is_clearly_faster(best, ran->pdata[i]))
+            g_ptr_array_add(tied, (void *)name_of(ran->pdata[i]));
+    if (tied->len == 1)
+        return (finding){g_strdup_printf("%s wins", name_of(best)), cause(document, best, second),
+                         mean(second, "wall_ms") / mean(best, "wall_ms")};
+
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0, listed = 0; i < json_array_size(json_object_get(document, "modes")); i++) {
+        const char *name = text_at(json_array_get(json_object_get(document, "modes"), i), "name");
+        if (g_ptr_array_find_with_equal_func(tied, name, g_str_equal, NULL))
+            add_to_list(names, name, ++listed == tied->len);
+    }
+    bool has_interval = !isnan(number_at(json_object_get(best, "wall_ms"), "high"));
+    return (finding){g_strdup_printf("No winner between %s", names->str),
+                     g_strdup(has_interval ? "their intervals overlap" : "one run gives no interval"), 0};
+}
+
+/* The cells of one size are `count` in a row. */
+static finding judge_size(const json_t *document, size_t first, size_t count)
+{
+    g_autoptr(GPtrArray) ran = g_ptr_array_new();
+    g_autoptr(GString) failures = g_string_new(NULL);
+    for (size_t i = first; i < first + count; i++) {
+        json_t *summary = json_array_get(json_object_get(document, "cells"), i);
+        if (cell_ran(summary))
+            g_ptr_array_add(ran, summary);
+        else
+            g_string_append_printf(failures, "%s%s %s", failures->len > 0 ? "; " : "", name_of(summary),
+                                   text_at(summary, "description"));
+    }
+    if (ran->len > 1)
+        return rank(document, ran);
+    return (finding){ran->len == 0 ? g_strdup("No mode finished")
+                                   : g_strdup_printf("Only %s ran", name_of(ran->pdata[0])),
+                     g_strdup(failures->len > 0 ? failures->str : "there is no other mode"), 0};
+}
+
+static void finding_clear(void *data)
+{
+    g_free(((finding *)data)->claim);
+    g_free(((finding *)data)->reason);
+}
+
+/* The reason given is that of the size with the widest lead. */
+static json_t *sentence(const json_t *cells, size_t mode_count, const finding *findings, size_t first,
+                        size_t end)
+{
+    g_autoptr(GString) sizes = g_string_new(NULL);
+    size_t widest = first;
+    for (size_t i = first; i < end; i++) {
+        add_to_list(sizes, cell_heap_label(json_array_get(cells, i * mode_count)).text, i + 1 == end);
+        widest = findings[i].lead > findings[widest].lead ? i : widest;
+    }
+    const finding *telling = &findings[widest];
+    if (telling->lead > 0 && end - first > 1)
+        g_string_append_printf(sizes, ". At %s it is %.2f times as fast",
+                               cell_heap_label(json_array_get(cells, widest * mode_count)).text,
+                               telling->lead);
+    else if (telling->lead > 0)
+        g_string_append_printf(sizes, ", where it is %.2f times as fast", telling->lead);
+    return json_sprintf("%s at %s: %s.", telling->claim, sizes->str, telling->reason);
+}
+
+static void add_findings(const json_t *document, json_t *verdict)
+{
+    const json_t *cells = json_object_get(document, "cells");
+    size_t mode_count = json_array_size(json_object_get(document, "modes"));
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(finding));
+    g_array_set_clear_func(all, finding_clear);
+    for (size_t first = 0; first < json_array_size(cells); first += mode_count) {
+        finding next = judge_size(document, first, mode_count);
+        g_array_append_val(all, next);
+    }
+    const finding *findings = (finding *)all->data;
+    for (size_t first = 0, end = 0; first < all->len; first = end) {
+        while (end < all->len && strcmp(findings[end].claim, findings[first].claim) == 0)
+            end++;
+        json_array_append_new(verdict, sentence(cells, mode_count, findings, first, end));
+    }
+}
+
+/* NULL when every run printed the same. */
+static json_t *output_difference(const json_t *cells)
+{
+    const json_t *first_cell = NULL;
+    const char *first_digest = NULL;
+    size_t i, j;
+    json_t *summary, *run;
+    json_array_foreach(cells, i, summary) {
+        json_array_foreach(json_object_get(summary, "runs"), j, run) {
+            first_cell = first_cell ?: summary;
+            first_digest = first_digest ?: text_at(run, "output_sha256");
+            if (strcmp(first_digest, text_at(run, "output_sha256")) != 0)
+                return json_sprintf(
+                    "The runs did not all print the same output: run %zu of %s at %s differs from run "
+                    "1 of %s at %s. They may not have done the same work.",
+                    j + 1, name_of(summary), cell_heap_label(summary).text, name_of(first_cell),
+                    cell_heap_label(first_cell).text);
+        }
+    }
+    return NULL;
+}
+
+static void add_overheads(const json_t *cells, const char *time, const char *key)
+{
+    double cheapest_ms = INFINITY;
+    size_t i, j;
+    json_t *summary, *run;
+    json_array_foreach(cells, i, summary)
+        json_array_foreach(json_object_get(summary, "runs"), j, run)
+            cheapest_ms = fmin(cheapest_ms, number_at(run, time));
+    json_array_foreach(cells, i, summary)
+        if (cell_ran(summary))
+            set_figure(summary, key, mean(summary, time) / cheapest_ms - 1);
+}
+
+void comparison_judge(json_t *document)
+{
+    const json_t *cells = json_object_get(document, "cells");
+    add_overheads(cells, "wall_ms", "wall_overhead");
+    add_overheads(cells, "cpu_ms", "cpu_overhead");
+    json_t *verdict = json_array(), *difference = output_difference(cells);
+    json_object_set_new(document, "same_output", json_boolean(difference == NULL));
+    if (difference != NULL)
+        json_array_append_new(verdict, difference);
+    add_findings(document, verdict);
+    json_object_set_new(document, "verdict", verdict);
+}

@@ -1,0 +1,208 @@
+/* Picks the reader, then works out from the events whatever the file did not state. */
+#include "tools/base/messages.h"
+#include "tools/history/readers.h"
+#include "tools/measure/statistics.h"
+#include "vm/observe/formats.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool next_line(line_reader *lines)
+{
+    if (lines->next == lines->end)
+        return false;
+    g_string_truncate(lines->line, 0);
+    while (lines->next < lines->end) {
+        char c = *lines->next++;
+        if (c == '\r' && lines->next < lines->end && *lines->next == '\n')
+            lines->next++;
+        if (c == '\r' || c == '\n')
+            break;
+        g_string_append_c(lines->line, c != '\0' ? c : ' ');
+    }
+    lines->number++;
+    return true;
+}
+
+void history_warn(gc_history *history, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(history->warnings, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+bool history_refuse(GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(TOOL_ERROR, 0, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
+bool event_is(const json_t *event, const char *name)
+{
+    return strcmp(text_at(event, "event"), name) == 0;
+}
+
+double spaces_total(const json_t *event, const char *key)
+{
+    const json_t *spaces = json_object_get(event, key);
+    return count_at(spaces, "eden") + count_at(spaces, "survivor") + count_at(spaces, "old");
+}
+
+/* A log's clock ticks in milliseconds, so pauses that follow closely can seem to overlap. */
+static void list_pauses(gc_history *history)
+{
+    double free_from_ms = 0;
+    size_t i;
+    json_t *event;
+    json_array_foreach(history->events, i, event) {
+        if (!event_is(event, "pause_end"))
+            continue;
+        double duration_ms = fmax(count_at(event, "duration_ms"), 0);
+        pause_span pause = {fmax(count_at(event, "time_ms") - duration_ms, free_from_ms), duration_ms};
+        g_array_append_val(history->pauses, pause);
+        free_from_ms = pause.start_ms + pause.duration_ms;
+        if (!history->has_times)
+            set_figure(event, "time_ms", free_from_ms);
+    }
+}
+
+static void add_to(json_t *stats, const char *key, double amount)
+{
+    if (!isnan(amount))
+        set_figure(stats, key, count_at(stats, key) + amount);
+}
+
+static void raise_to(json_t *stats, const char *key, double value)
+{
+    if (!isnan(value))
+        set_figure(stats, key, fmax(count_at(stats, key), value));
+}
+
+static void count_pause(json_t *stats, const json_t *pause, bool starts_collection)
+{
+    static const char *const sums[] = {"survived_bytes",         "promoted_bytes",
+                                       "promoted_by_age_bytes",  "marked_bytes",
+                                       "promoted_by_full_bytes", "promoted_by_overflow_bytes",
+                                       "cards_scanned",          "defragmented_bytes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
+        add_to(stats, sums[i], number_at(pause, sums[i]));
+    add_to(stats, "collections", starts_collection);
+    add_to(stats, strcmp(text_at(pause, "kind"), "Young") == 0 ? "young_collections" : "full_collections",
+           starts_collection);
+    add_to(stats, "pauses", 1);
+    add_to(stats, "pause_total_ms", count_at(pause, "duration_ms"));
+    raise_to(stats, "pause_max_ms", count_at(pause, "duration_ms"));
+    raise_to(stats, "allocated_bytes", number_at(pause, "allocated_bytes"));
+    raise_to(stats, "peak_heap_bytes", spaces_total(pause, "used_before"));
+}
+
+static json_t *total_events(const json_t *events)
+{
+    json_t *stats = json_pack("{si si si si si si si}", "uptime_ms", 0, "collections", 0, "young_collections",
+                              0, "full_collections", 0, "pauses", 0, "pause_total_ms", 0, "pause_max_ms", 0);
+    double last_id = -1, concurrent_ms = 0;
+    size_t i;
+    json_t *event;
+    json_array_foreach(events, i, event) {
+        raise_to(stats, "uptime_ms", number_at(event, "time_ms"));
+        if (event_is(event, "pause_end")) {
+            count_pause(stats, event, count_at(event, "id") != last_id);
+            last_id = count_at(event, "id");
+        } else if (event_is(event, "cycle")) {
+            concurrent_ms += count_at(event, "assist_cpu_ms") + count_at(event, "background_cpu_ms") +
+                             count_at(event, "idle_cpu_ms");
+        }
+    }
+    set_figure(stats, "collector_ms", count_at(stats, "pause_total_ms") + concurrent_ms);
+    return stats;
+}
+
+static bool holds(const char *text, size_t length, const char *part)
+{
+    return memmem(text, length, part, strlen(part)) != NULL;
+}
+
+static bool read_either(gc_history *history, const char *text, size_t length, GError **error)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    line_reader lines = {.next = text, .end = text + length, .line = line};
+    if (holds(text, length, "\"" EVENTS_FORMAT "\"") || holds(text, length, "\"pause_end\""))
+        return read_event_file(history, &lines, error);
+    if (!read_hotspot_log(history, &lines, error))
+        return false;
+    if (history->collector != NULL || json_array_size(history->events) > 0)
+        return true;
+
+    if (length == 0)
+        return history_refuse(error, "it is empty");
+    if (holds(text, length, "\"" STATS_FORMAT "\""))
+        return history_refuse(error,
+                              "it holds only the totals of -Xgcstats. Record events with -Xgcevents:FILE");
+    if (holds(text, length, "[GC (") || holds(text, length, "[Full GC"))
+        return history_refuse(error, "it is a log in Java 8's format. Record one on Java 17 with -Xlog:gc*");
+    if (memchr(text, '\0', length) != NULL)
+        return history_refuse(error,
+                              "it is not UTF-8 text. If it is compressed or in UTF-16, convert it first");
+    return history_refuse(error, "it has no line of -Xgcevents or of -Xlog:gc");
+}
+
+gc_history *history_parse(const char *text, size_t length, GError **error)
+{
+    g_autoptr(gc_history) history = g_new0(gc_history, 1);
+    history->events = json_array();
+    history->pauses = g_array_new(FALSE, FALSE, sizeof(pause_span));
+    history->warnings = g_ptr_array_new_with_free_func(g_free);
+    history->has_spaces = history->has_times = true;
+    if (!read_either(history, text, length, error))
+        return NULL;
+
+    list_pauses(history);
+    history->collector = history->collector ?: g_strdup("");
+    history->header = history->header ?: json_object();
+    history->stats = history->stats ?: total_events(history->events);
+    if (history->pauses->len == 0)
+        history_warn(history, "It records no collection. A smaller heap or a longer run would show some.");
+    return g_steal_pointer(&history);
+}
+
+gc_history *history_read(const char *path, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    FILE *file = fopen(path, "re");
+    struct stat status = {0};
+    bool too_large = file != NULL && fstat(fileno(file), &status) == 0 && status.st_size > HISTORY_MAX_BYTES;
+    char piece[64 << 10];
+    for (size_t count; file != NULL && !too_large && (count = fread(piece, 1, sizeof piece, file)) > 0;)
+        too_large = g_string_append_len(text, piece, (gssize)count)->len > HISTORY_MAX_BYTES;
+
+    gc_history *history = NULL;
+    if (file == NULL || ferror(file))
+        history_refuse(error, "%s", strerror(errno));
+    else if (too_large)
+        history_refuse(error, "it is over the limit of %d MiB. Its first part alone can be read: see head -c",
+                       HISTORY_MAX_BYTES >> 20);
+    else
+        history = history_parse(text->str, text->len, error);
+    if (file != NULL)
+        fclose(file);
+    g_prefix_error(error, "cannot read %s: ", path);
+    return history;
+}
+
+void history_free(gc_history *history)
+{
+    g_free(history->collector);
+    json_decref(history->header);
+    json_decref(history->events);
+    json_decref(history->stats);
+    g_array_unref(history->pauses);
+    g_ptr_array_unref(history->warnings);
+    g_free(history);
+}

@@ -1,0 +1,34 @@
+/* What a collector did in one run, read from an -Xgcevents file or from a HotSpot log. Both come out in
+ * the event file's terms (docs/formats.md), so that nothing later cares which it was. */
+#ifndef TOOLS_HISTORY_HISTORY_H
+#define TOOLS_HISTORY_HISTORY_H
+
+#include "tools/base/json.h"
+#include <stdbool.h>
+
+#define HISTORY_MAX_BYTES (512 << 20)
+
+typedef struct {
+    char *collector; /* gen, span, none; or HotSpot's Serial, Parallel, G1 ...; "" if it does not say */
+    json_t *header;  /* the event file's first line; empty for a log */
+    /* In order, less the *_begin ones. A log gives only pause_end and ages, with the fields that it
+     * has. Each pause_end gains promoted_bytes, the sum of its three kinds, where that is known. */
+    json_t *events;
+    json_t *stats;       /* the last line; or, if there is none, the totals that the events give */
+    GArray *pauses;      /* of pause_span, in order and apart */
+    bool is_log;         /* HotSpot's text */
+    bool has_spaces;     /* false: `old` stands for the whole heap */
+    bool has_times;      /* false: pauses are laid end to end */
+    GPtrArray *warnings; /* sentences for the user: what is missing, and how to get it */
+} gc_history;
+
+gc_history *history_read(const char *path, GError **error);
+gc_history *history_parse(const char *text, size_t length, GError **error);
+void history_free(gc_history *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gc_history, history_free)
+
+bool event_is(const json_t *event, const char *name);
+/* The sum of an event's {eden, survivor, old}. */
+double spaces_total(const json_t *event, const char *key);
+
+#endif

@@ -1,0 +1,79 @@
+#include "tools/measure/experiment.h"
+
+#include "tools/base/files.h"
+#include "tools/base/messages.h"
+
+experiment experiment_parse(int argc, char **argv, const char *summary, const char *notes,
+                            const GOptionEntry *options)
+{
+    experiment setup = {.time_limit_s = 600};
+    const GOptionEntry shared[] = {
+        {"json", 0, 0, G_OPTION_ARG_FILENAME, &setup.json_path, "Also write the results as JSON", "FILE"},
+        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &setup.time_limit_s,
+         "Stop a run after this long (default: 600)", "SECONDS"},
+        {"status", 0, 0, G_OPTION_ARG_INT, &setup.expected_status,
+         "The program's normal exit status (default: 0)", "N"},
+        {0},
+    };
+    setup.words = command_line_parse(
+        argc, argv,
+        &(command_syntax){"-- [JAVA OPTIONS] PROGRAM [ARGUMENTS]", summary, notes, options, shared});
+    setup.command = java_command_parse(setup.words);
+    if (setup.command->program[0] == NULL)
+        fail_usage("name a program after --, as you would for tenure run");
+    if (!(setup.time_limit_s > 0))
+        fail_usage("--timeout must be above 0");
+    result_check_writable(setup.json_path);
+    return setup;
+}
+
+void experiment_clear(experiment *setup)
+{
+    g_strfreev(setup->words);
+    java_command_free(setup->command);
+    g_free(setup->json_path);
+}
+
+char *experiment_remove_options(experiment *setup, const char *const *prefixes)
+{
+    GString *removed = g_string_new(NULL);
+    char **kept = setup->command->options;
+    for (char **option = kept; *option != NULL; option++) {
+        const char *const *prefix = prefixes;
+        while (*prefix != NULL && !g_str_has_prefix(*option, *prefix))
+            prefix++;
+        if (*prefix == NULL) {
+            *kept++ = *option;
+        } else {
+            g_string_append_printf(removed, "%s%s", removed->len > 0 ? " " : "", *option);
+            g_free(*option);
+        }
+    }
+    *kept = NULL;
+    return g_string_free(removed, FALSE);
+}
+
+void experiment_remove_collector(experiment *setup)
+{
+    static const char *const prefixes[] = {
+        "-Xgc",         "-XX:+UseSerialGC",     "-XX:+UseParallelGC", "-XX:+UseG1GC", "-XX:+UseZGC", "-Xlog",
+        "-XX:+PrintGC", "-XX:+UseShenandoahGC", "-XX:+UseEpsilonGC",  "-verbose",     NULL};
+    g_autofree char *removed = experiment_remove_options(setup, prefixes);
+    if (*removed != '\0')
+        note("leaving out %s: each run gets its own collector and log", removed);
+}
+
+trial_request experiment_request(const experiment *setup, const vm_mode *mode, uint64_t heap_bytes)
+{
+    return (trial_request){.command = setup->command,
+                           .mode = mode,
+                           .heap_bytes = heap_bytes,
+                           .time_limit_s = setup->time_limit_s,
+                           .expected_status = setup->expected_status};
+}
+
+json_t *experiment_document(const experiment *setup, const char *format, int version)
+{
+    return json_pack("{ss si ss so sb}", "format", format, "version", version, "tenure", TENURE_VERSION,
+                     "command", json_text_array(setup->words), "interrupted", child_interrupted());
+}

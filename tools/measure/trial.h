@@ -1,0 +1,50 @@
+/* One run of a Java program in one mode: how it ended, what it cost, and what its collector did. */
+#ifndef TOOLS_MEASURE_TRIAL_H
+#define TOOLS_MEASURE_TRIAL_H
+
+#include "tools/history/history.h"
+#include "tools/measure/child.h"
+#include "tools/measure/mode.h"
+#include <stdint.h>
+
+typedef struct {
+    const java_command *command;
+    const vm_mode *mode;
+    char *const *options;  /* after the mode's, or NULL */
+    uint64_t heap_bytes;   /* as -Xms and -Xmx; 0 leaves them be */
+    const char *directory; /* NULL: ours */
+    double time_limit_s;   /* 0: none */
+    int expected_status;
+    bool unobserved; /* spares the run the cost of a log; it then has no history */
+} trial_request;
+
+typedef enum {
+    TRIAL_OK,
+    TRIAL_OUT_OF_MEMORY, /* of the heap */
+    TRIAL_THRASHING,     /* stopped at the time limit, having spent most of it collecting */
+    TRIAL_TIMED_OUT,     /* stopped at the time limit for another reason */
+    TRIAL_FAILED,        /* the program's own failure */
+    TRIAL_INTERRUPTED
+} trial_outcome;
+
+typedef struct {
+    trial_outcome outcome;
+    child_result child;
+    gc_history *history; /* never NULL after an observed run that is TRIAL_OK */
+} trial;
+
+/* The first OutOfMemoryError ends the run, unless the command says -XX:-ExitOnOutOfMemoryError. */
+trial trial_run(const trial_request *request);
+void trial_clear(trial *run);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trial, trial_clear)
+
+/* One of -Xgcstats' figures, or NAN if the run did not give it. */
+double trial_statistic(const trial *run, const char *key);
+
+const char *trial_outcome_name(trial_outcome outcome); /* for JSON: "ok", "out_of_memory" ... */
+/* A few words, such as "exits with status 1". The caller frees them. */
+char *trial_describe(const trial *run);
+/* Shows the end of what the program said, and fails. `context` names the run, such as "gen". */
+G_NORETURN void trial_fail(const trial *run, const char *context);
+
+#endif
