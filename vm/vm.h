@@ -70,5 +70,6 @@ _Noreturn void vm_exit(int status);
 void *vm_allocate(size_t size_bytes); /* zeroed */
 void *vm_reallocate(void *memory, size_t size_bytes);
 char *vm_format(const char *format, ...) PRINTF_LIKE(1);
+char *vm_vformat(const char *format, va_list arguments);
 
 #endif

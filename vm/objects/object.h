@@ -13,6 +13,8 @@ gc_object *array_new_nested(vm_thread *thread, vm_class *array_class, const int3
                             uint32_t dimensions);
 gc_object *object_clone(vm_thread *thread, gc_handle original); /* CloneNotSupportedException */
 
+bool class_check_instantiable(vm_thread *thread, const vm_class *class);
+
 int32_t object_identity_hash(vm_thread *thread, gc_object *object); /* never collects */
 
 static inline uint32_t array_base_offset(uint32_t element_bytes)

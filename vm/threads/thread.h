@@ -60,6 +60,8 @@ bool thread_check_native_stack(vm_thread *thread);
 
 /* Makes the calling OS thread a running mutator with no Thread object yet. NULL when memory runs out. */
 vm_thread *thread_attach(size_t stack_bytes);
+/* At boot: makes the first thread groups, and this thread "main". */
+bool threads_start(vm_thread *thread);
 /* Gives it one. A NULL name is "Thread-N" and a NULL group is the main group. */
 bool thread_adopt(vm_thread *thread, const char *name, gc_handle group, bool is_daemon);
 /* Reports a pending exception as uncaught, ends the Java thread, releases its monitors and the mutator. */

@@ -1,0 +1,297 @@
+#include "vm/interp/emitter.h"
+#include "vm/classes/metaspace.h"
+#include <string.h>
+
+enum { NO_SLOT = UINT16_MAX, SPARE_POSITIONS = 2 /* for an appendix or a swap, and a void result */ };
+
+typedef struct {
+    uint32_t field_byte, instruction_word, target;
+} pending_jump;
+
+static void *grow(growing_array *array, size_t size_bytes)
+{
+    if (array->used_bytes + size_bytes > array->capacity_bytes) {
+        array->capacity_bytes = 2 * (array->used_bytes + size_bytes) + 512;
+        array->items = vm_reallocate(array->items, array->capacity_bytes);
+    }
+    array->used_bytes += size_bytes;
+    return array->items + array->used_bytes - size_bytes;
+}
+
+#define APPEND(array, type, count) ((type *)grow(array, sizeof(type) * (count)))
+#define LENGTH(array, type) ((uint32_t)((array)->used_bytes / sizeof(type)))
+
+/* ---- The frame ---- */
+
+/* Each argument takes one slot, whatever its width, and locals that the code never names take none. */
+static uint32_t place_locals(emitter *e)
+{
+    uint32_t count = 0, local = 0, max_locals = e->flow->method->code.max_locals;
+    e->local_slots = memset(BC_NEW(&e->scratch, uint16_t, max_locals + 1), 0xff, sizeof(uint16_t) * max_locals);
+    if (!method_is_static(e->method))
+        e->local_slots[local++] = (uint16_t)count++;
+    for EACH_PARAMETER(type, e->method->descriptor) {
+        e->local_slots[local] = (uint16_t)count++;
+        local += *type == 'J' || *type == 'D' ? 2 : 1;
+    }
+    for (uint32_t i = 0; i < e->flow->instruction_count; i++) {
+        const bc_instruction *instruction = &e->flow->instructions[i];
+        if (bc_traits(instruction) & BC_STORES && e->local_slots[instruction->operand] == NO_SLOT)
+            e->local_slots[instruction->operand] = (uint16_t)count++;
+    }
+    return count;
+}
+
+static uint32_t deepest_stack(const emitter *e)
+{
+    int32_t deepest = 0;
+    for (uint32_t i = 0; i < e->flow->instruction_count; i++) {
+        int32_t depth = bc_frames_depth(e->frames, i);
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return (uint32_t)deepest;
+}
+
+bool emitter_start(emitter *e)
+{
+    const bc_code *code = &e->flow->method->code;
+    uint32_t locals = place_locals(e), positions = deepest_stack(e) + SPARE_POSITIONS;
+    uint32_t first_home = locals + !!(e->method->access & BC_ACC_SYNCHRONIZED);
+    if (first_home + positions >= NO_SLOT)
+        return false;
+    e->lock_slot = (uint16_t)locals;
+    e->first_home = (uint16_t)first_home;
+    e->frame_slots = (uint16_t)(first_home + positions);
+    e->stack = BC_NEW(&e->scratch, operand, positions);
+    e->labels = BC_NEW(&e->scratch, uint32_t, e->flow->instruction_count);
+    e->reference_bits = BC_NEW(&e->scratch, uint64_t, (code->max_locals + code->max_stack) / 64 + 1);
+    e->listed_at_site = BC_NEW(&e->scratch, uint32_t, e->frame_slots);
+    return true;
+}
+
+/* ---- Output ---- */
+
+vm_word *emit(emitter *e, vm_op op, uint32_t count)
+{
+    vm_word *words = APPEND(&e->words, vm_word, count);
+    words[0] = *op_stub(op);
+    for (uint32_t i = 1; i < count; i++)
+        words[i].value = VM_VOID;
+    return words;
+}
+
+void emit_move(emitter *e, uint16_t to, operand from)
+{
+    if (from.is_constant) {
+        vm_word *words = emit(e, OP_constant, 3);
+        words[1].a = to;
+        words[2].value = from.constant;
+    } else if (from.slot != to) {
+        emit(e, OP_move, 2)[1] = (vm_word){.a = to, .b = from.slot};
+    }
+}
+
+void emit_jump(emitter *e, const vm_word *instruction, int32_t *jump, uint32_t target)
+{
+    *APPEND(&e->jumps, pending_jump, 1) = (pending_jump){
+        (uint32_t)((char *)jump - e->words.items), (uint32_t)(instruction - (vm_word *)e->words.items), target};
+}
+
+static vm_site *site_of_next_word(const emitter *e)
+{
+    vm_site *last = e->sites.used_bytes ? (vm_site *)(e->sites.items + e->sites.used_bytes) - 1 : NULL;
+    return last && last->word == LENGTH(&e->words, vm_word) ? last : NULL;
+}
+
+void emit_label(emitter *e)
+{
+    e->depth = (uint32_t)bc_frames_depth(e->frames, e->at);
+    for (uint32_t position = 0; position < e->depth; position++)
+        e->stack[position] = (operand){.slot = home(e, position)};
+    e->labels[e->at] = LENGTH(&e->words, vm_word);
+    /* An earlier label's site may be at this word too, and would be wrong for jumps to this one. */
+    if (e->is_loop_head[e->at] || site_of_next_word(e))
+        emit_site(e, e->depth, false);
+}
+
+static void list_slot(emitter *e, uint16_t slot)
+{
+    if (e->listed_at_site[slot] != e->site_serial)
+        *APPEND(&e->maps, uint16_t, 1) = slot;
+    e->listed_at_site[slot] = e->site_serial;
+}
+
+static void list_positions(emitter *e, uint32_t from, uint32_t to)
+{
+    for (uint32_t position = from; position < to; position++) {
+        uint32_t bit = e->flow->method->code.max_locals + position;
+        if (e->reference_bits[bit / 64] >> bit % 64 & 1 && !e->stack[position].is_constant)
+            list_slot(e, e->stack[position].slot);
+    }
+}
+
+static void list_locals(emitter *e)
+{
+    uint32_t max_locals = e->flow->method->code.max_locals;
+    for (uint32_t base = 0; base < max_locals; base += 64) {
+        for (uint64_t bits = e->reference_bits[base / 64]; bits; bits &= bits - 1) {
+            uint32_t local = base + (uint32_t)__builtin_ctzll(bits);
+            if (local < max_locals)
+                list_slot(e, e->local_slots[local]);
+        }
+    }
+    if (e->method->access & BC_ACC_SYNCHRONIZED)
+        list_slot(e, e->lock_slot);
+}
+
+static uint32_t emit_map(emitter *e, uint32_t first_argument, bool has_appendix)
+{
+    bc_frames_references(e->frames, e->at, e->reference_bits);
+    e->site_serial++;
+    uint32_t start = LENGTH(&e->maps, uint16_t);
+    uint32_t first_slot = start + sizeof(vm_map) / sizeof(uint16_t);
+    APPEND(&e->maps, vm_map, 1);
+    list_locals(e);
+    list_positions(e, 0, first_argument);
+    uint16_t lasting = (uint16_t)(LENGTH(&e->maps, uint16_t) - first_slot);
+    list_positions(e, first_argument, e->depth - has_appendix);
+    if (has_appendix)
+        list_slot(e, home(e, e->depth - 1));
+
+    uint16_t *maps = (uint16_t *)e->maps.items;
+    uint32_t end = LENGTH(&e->maps, uint16_t), length = end - start;
+    *(vm_map *)(maps + start) = (vm_map){lasting, (uint16_t)(end - first_slot)};
+    if (start - e->last_map == length && memcmp(maps + e->last_map, maps + start, length * sizeof *maps) == 0)
+        e->maps.used_bytes = start * sizeof *maps;
+    else
+        e->last_map = start;
+    return e->last_map;
+}
+
+void emit_site(emitter *e, uint32_t first_argument, bool has_appendix)
+{
+    vm_site *site = site_of_next_word(e);
+    *(site ? site : APPEND(&e->sites, vm_site, 1)) = (vm_site){
+        LENGTH(&e->words, vm_word), emit_map(e, first_argument, has_appendix), e->at, current(e)->pc};
+}
+
+static void *copy_out(char **next, const growing_array *array)
+{
+    void *copy = *next;
+    if (array->used_bytes)
+        memcpy(copy, array->items, array->used_bytes);
+    *next += array->used_bytes;
+    return copy;
+}
+
+const vm_code *emitter_finish(emitter *e)
+{
+    const pending_jump *jumps = (const pending_jump *)e->jumps.items;
+    for (uint32_t i = 0; i < LENGTH(&e->jumps, pending_jump); i++)
+        *(int32_t *)(e->words.items + jumps[i].field_byte) =
+            (int32_t)((e->labels[jumps[i].target] - jumps[i].instruction_word) * sizeof(vm_word));
+
+    uint32_t handler_count = e->flow->handler_count;
+    vm_code *code =
+        metaspace_allocate(e->method->owner, sizeof *code + e->words.used_bytes + e->sites.used_bytes +
+                                                 handler_count * sizeof(vm_handler) + e->maps.used_bytes);
+    char *next = (char *)code->words;
+    copy_out(&next, &e->words);
+    code->sites = copy_out(&next, &e->sites);
+    code->site_count = LENGTH(&e->sites, vm_site);
+    vm_handler *handlers = (vm_handler *)next;
+    for (uint32_t i = 0; i < handler_count; i++) {
+        const bc_handler *handler = &e->flow->handlers[i];
+        handlers[i] = (vm_handler){handler->start, handler->end, e->labels[handler->target], handler->catch_index};
+    }
+    next += handler_count * sizeof(vm_handler);
+    code->handlers = handlers;
+    code->handler_count = handler_count;
+    code->maps = copy_out(&next, &e->maps);
+    code->exception_slot = e->first_home;
+    code->lock_slot = e->lock_slot;
+    return code;
+}
+
+void emitter_free(emitter *e)
+{
+    free(e->words.items);
+    free(e->sites.items);
+    free(e->maps.items);
+    free(e->jumps.items);
+    bc_arena_free(&e->scratch);
+}
+
+/* ---- The operand stack ---- */
+
+const bc_instruction *lookahead(const emitter *e, uint32_t distance)
+{
+    for (uint32_t i = e->at + 1; i <= e->at + distance; i++)
+        if (i >= e->flow->instruction_count || e->flow->instructions[i].starts_block)
+            return NULL;
+    return current(e) + distance;
+}
+
+void push(emitter *e, operand value, uint32_t width)
+{
+    e->stack[e->depth++] = value;
+    if (width == 2) {
+        e->stack[e->depth] = (operand){.slot = home(e, e->depth)};
+        e->depth++;
+    }
+}
+
+void send_home(emitter *e, uint32_t position)
+{
+    emit_move(e, home(e, position), e->stack[position]);
+    e->stack[position] = (operand){.slot = home(e, position)};
+}
+
+void send_all_home(emitter *e, uint32_t below)
+{
+    for (uint32_t position = 0; position < below; position++)
+        send_home(e, position);
+}
+
+uint16_t slot_at(emitter *e, uint32_t position)
+{
+    if (e->stack[position].is_constant)
+        send_home(e, position);
+    return e->stack[position].slot;
+}
+
+void prepare_to_write(emitter *e, uint16_t local_slot, uint32_t below)
+{
+    for (uint32_t position = 0; position < below; position++)
+        if (!e->stack[position].is_constant && e->stack[position].slot == local_slot)
+            send_home(e, position);
+}
+
+static bool stores_width(const bc_instruction *instruction, uint32_t width)
+{
+    return instruction && bc_traits(instruction) & BC_STORES &&
+           bc_opcode_table[instruction->opcode].pop_count == width;
+}
+
+destination choose_destination(emitter *e, uint32_t position, uint32_t width)
+{
+    destination to = {position, width, home(e, position), 0};
+    const bc_instruction *next = lookahead(e, 1);
+    if (stores_width(next, width))
+        to.absorbed = 1;
+    else if (next && next->opcode == (width == 1 ? BC_OP_dup : BC_OP_dup2) && stores_width(lookahead(e, 2), width))
+        to.absorbed = 2;
+    if (to.absorbed) {
+        to.slot = e->local_slots[current(e)[to.absorbed].operand];
+        prepare_to_write(e, to.slot, position);
+    }
+    return to;
+}
+
+void commit_destination(emitter *e, destination to)
+{
+    e->depth = to.position;
+    if (to.width && to.absorbed != 1)
+        push(e, (operand){.slot = to.slot}, to.width);
+    e->at += to.absorbed;
+}

@@ -1,0 +1,117 @@
+/* Reading frames: where they are, what they refer to, and who catches an exception. */
+#include "vm/classes/resolve.h"
+#include "vm/interp/code.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/threads/monitor.h"
+
+static bool is_at_stub(const vm_frame *frame)
+{
+    return (uintptr_t)frame->pc - (uintptr_t)op_handlers < sizeof op_handlers;
+}
+
+const vm_site *frame_site(const vm_frame *frame)
+{
+    if (is_at_stub(frame))
+        return NULL;
+    const vm_code *code = frame->method->code;
+    uint32_t word = (uint32_t)(frame->pc - code->words);
+    const vm_site *low = code->sites;
+    for (uint32_t count = code->site_count; count > 1; count -= count / 2)
+        low += low[count / 2].word <= word ? count / 2 : 0;
+    return code->site_count && low->word == word ? low : NULL;
+}
+
+uint32_t frame_bytecode_offset(const vm_frame *frame)
+{
+    const vm_site *site = frame_site(frame);
+    return site ? site->bytecode_offset : 0;
+}
+
+static void trace_arguments(vm_frame *frame, gc_visitor *visitor)
+{
+    vm_value *argument = frame->slots;
+    if (!method_is_static(frame->method))
+        gc_visit_root(visitor, &argument++->ref);
+    for EACH_PARAMETER(type, frame->method->descriptor) {
+        if (descriptor_type(type) == 'L')
+            gc_visit_root(visitor, &argument->ref);
+        argument++;
+    }
+}
+
+static void trace_frame(vm_frame *frame, bool has_called, gc_visitor *visitor)
+{
+    vm_class *owner = frame->method->owner;
+    if (!owner->is_permanent)
+        gc_visit_root(visitor, &owner->mirror);
+    const vm_site *site = frame_site(frame);
+    if (!site) {
+        if (!is_at_stub(frame))
+            vm_fatal("%s.%s stopped where it has no reference map", owner->name, frame->method->name);
+        trace_arguments(frame, visitor);
+        return;
+    }
+    const vm_map *map = site_map(frame->method->code, site);
+    for (uint32_t i = 0, count = has_called ? map->lasting : map->count; i < count; i++)
+        gc_visit_root(visitor, &frame->slots[map->slots[i]].ref);
+}
+
+void frames_trace(vm_frame *youngest, gc_visitor *visitor)
+{
+    bool has_called = false;
+    for (vm_frame *frame = youngest; frame; frame = frame->caller) {
+        if (frame->method)
+            trace_frame(frame, has_called, visitor);
+        has_called = frame->method != NULL;
+    }
+}
+
+/* If resolving the catch type fails, that error replaces the exception. */
+static bool catches(vm_thread *thread, vm_class *owner, uint16_t catch_index)
+{
+    if (!catch_index)
+        return true;
+    GC_SCOPE(thread->mutator);
+    gc_handle exception = exception_take(thread);
+    const vm_class *caught = resolve_class(thread, owner, catch_index);
+    if (!caught)
+        return false;
+    thread->exception = *exception;
+    return class_is_subtype(class_of(*exception), caught);
+}
+
+static const vm_word *find_handler(vm_thread *thread, vm_frame *frame, const vm_site *site)
+{
+    const vm_code *code = frame->method->code;
+    for (const vm_handler *handler = code->handlers; handler < code->handlers + code->handler_count; handler++) {
+        if (site->instruction >= handler->start && site->instruction < handler->end &&
+            catches(thread, frame->method->owner, handler->catch_index)) {
+            /* A handler that throws into itself is a loop without a jump. */
+            if (gc_stop_requested(thread->mutator))
+                gc_safepoint(thread->mutator);
+            frame->slots[code->exception_slot].ref = thread->exception;
+            thread->exception = NULL;
+            return code->words + handler->word;
+        }
+    }
+    if (frame->method->access & BC_ACC_SYNCHRONIZED)
+        monitor_exit(thread, frame->slots[code->lock_slot].ref);
+    return NULL;
+}
+
+const vm_word *unwind(vm_thread *thread)
+{
+    for (vm_frame *frame = thread->frame; frame->method; frame = thread->frame = frame->caller) {
+        const vm_site *site = frame_site(frame);
+        if (!site)
+            continue;
+        /* A call's arguments went stale while the callee ran, and would now count as roots again. */
+        const vm_map *map = site_map(frame->method->code, site);
+        for (uint32_t i = map->lasting; i < map->count; i++)
+            frame->slots[map->slots[i]].ref = NULL;
+        const vm_word *handler = find_handler(thread, frame, site);
+        if (handler)
+            return handler;
+    }
+    return op_stub(OP_leave);
+}

@@ -1,0 +1,45 @@
+/* The dispatch loop: direct threading over the operations in machine.h. */
+#include "vm/interp/machine.h"
+
+vm_word op_handlers[OP_COUNT];
+
+/* Acquire pairs with the linker, which writes an instruction's operands and then its handler. */
+#define DISPATCH() goto *__atomic_load_n(&m.pc->handler, __ATOMIC_ACQUIRE)
+
+void interpret(vm_thread *thread, const vm_word *pc)
+{
+    if (UNLIKELY(!thread)) {
+#define VM_OP(name) [OP_##name] = &&do_##name,
+        static const void *const handlers[OP_COUNT] = {VM_OPS VM_OP(link) VM_OP(leave)};
+#undef VM_OP
+        memcpy(op_handlers, handlers, sizeof handlers);
+        return;
+    }
+
+    machine m = {pc, thread->frame, thread, thread->mutator};
+    DISPATCH();
+
+#define VM_OP(name)                                                                                          \
+    do_##name : op_##name(&m);                                                                               \
+    DISPATCH();
+    VM_OPS
+#undef VM_OP
+
+do_link:
+    m.frame->pc = m.pc;
+    m.thread->frame = m.frame;
+    const void *handler = link_instruction(m.thread, m.frame);
+    if (handler)
+        goto *handler;
+    divert(&m, OP_slow_throw);
+    DISPATCH();
+
+do_leave:
+    m.thread->frame = m.frame;
+}
+
+/* Labels can be named only inside their function. */
+void interpreter_start(void)
+{
+    interpret(NULL, NULL);
+}

@@ -1,0 +1,275 @@
+/* Linking an instruction when it first runs.
+ *
+ * The linker reads what to resolve from the bytecode, never from the operands that it overwrites, so threads
+ * may race here: they write the same operands. The handler is written last, and not at all while a class that
+ * the instruction needs is still being initialised, since other threads must then come here and wait. */
+#include "bytecode/opcodes.h"
+#include "vm/classes/loader.h"
+#include "vm/classes/resolve.h"
+#include "vm/interp/call.h"
+#include "vm/interp/code.h"
+#include "vm/invoke/linkage.h"
+#include "vm/natives/natives.h"
+#include "vm/objects/object.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/threads/thread.h"
+#include <string.h>
+
+typedef struct {
+    vm_thread *thread;
+    vm_frame *frame;
+    vm_class *class;
+    vm_word *words;
+    bc_opcode opcode;
+    uint16_t index;
+} linker;
+
+static const void *settle(const linker *l, vm_op op)
+{
+    __atomic_store_n(&l->words[0].handler, op_handlers[op].handler, __ATOMIC_RELEASE);
+    return op_handlers[op].handler;
+}
+
+static const void *settle_once_initialized(const linker *l, vm_op op, vm_class *class)
+{
+    if (!class_initialize(l->thread, class))
+        return NULL;
+    return class_is_initialized(class) ? settle(l, op) : op_handlers[op].handler;
+}
+
+static const void *link_ldc(const linker *l)
+{
+    const gc_ref *cell = resolve_constant(l->thread, l->class, l->index);
+    if (!cell)
+        return NULL;
+    const bc_class *file = l->class->file;
+    if (file->constants[l->index].tag != BC_CONSTANT_DYNAMIC ||
+        descriptor_type(bc_member_ref_at(file, l->index).descriptor.chars) == 'L') {
+        l->words[2].pointer = (void *)cell;
+        return settle(l, OP_load_cell);
+    }
+    gc_object *box = gc_load(cell);
+    const vm_field *value = class_declared_field(class_of(box), "value", NULL);
+    l->words[2].value = value_load(field_address(box, value), value->type);
+    return settle(l, OP_constant);
+}
+
+/* ---- Fields ---- */
+
+static bool check_final_store(const linker *l, const vm_field *field)
+{
+    enum { FIRST_STRICT_VERSION = 53 };
+    bool is_static = field->access & BC_ACC_STATIC;
+    const char *initializer = is_static ? "<clinit>" : "<init>", *kind = is_static ? "static" : "non-static";
+    const char *method = l->frame->method->name;
+    if (field->owner == l->class &&
+        (l->class->file->major_version < FIRST_STRICT_VERSION || strcmp(method, initializer) == 0))
+        return true;
+    AUTO_FREE char *owner = class_java_name(field->owner), *writer = class_java_name(l->class);
+    if (field->owner != l->class)
+        throw_new(l->thread, "IllegalAccessError",
+                  "Update to %s final field %s.%s attempted from a different class (%s) than the field's "
+                  "declaring class",
+                  kind, owner, field->name, writer);
+    else
+        throw_new(l->thread, "IllegalAccessError",
+                  "Update to %s final field %s.%s attempted from a different method (%s) than the initializer "
+                  "method %s ",
+                  kind, owner, field->name, method, initializer);
+    return false;
+}
+
+static bool is_referent(const vm_field *field)
+{
+    return strcmp(field->name, "referent") == 0 && class_is_boot(field->owner, JAVA_REFERENCE);
+}
+
+static const void *link_field(const linker *l)
+{
+    const vm_field *field = resolve_field(l->thread, l->class, l->index);
+    if (!field)
+        return NULL;
+    bool is_static = l->opcode == BC_OP_getstatic || l->opcode == BC_OP_putstatic;
+    bool is_store = l->opcode == BC_OP_putfield || l->opcode == BC_OP_putstatic;
+    if (is_static != !!(field->access & BC_ACC_STATIC)) {
+        AUTO_FREE char *owner = class_java_name(field->owner);
+        throw_new(l->thread, "IncompatibleClassChangeError", "Expected %s field %s.%s",
+                  is_static ? "static" : "non-static", owner, field->name);
+        return NULL;
+    }
+    if (is_store && field->access & BC_ACC_FINAL && !check_final_store(l, field))
+        return NULL;
+
+    vm_op get = op_for_type(is_static ? OP_get_static_boolean : OP_get_field_boolean, field->type);
+    vm_op op = get + (!is_store ? 0 : field->access & BC_ACC_VOLATILE ? 2 : 1);
+    if (is_static) {
+        l->words[2].pointer = field_address(NULL, field);
+        return settle_once_initialized(l, op, field->owner);
+    }
+    l->words[1].number = (int32_t)field->offset;
+    return settle(l, !is_store && is_referent(field) ? OP_get_referent : op);
+}
+
+/* ---- Calls ---- */
+
+/* The field of its own class that an instance method does nothing but return, or NULL. */
+static const vm_field *getter_field(const vm_method *method)
+{
+    bc_bytes code = method->source->code.bytes;
+    if (method->argument_count != 1 || code.length != 5 || code.data[0] != BC_OP_aload_0 ||
+        code.data[1] != BC_OP_getfield || !(bc_opcode_table[code.data[4]].traits & BC_RETURNS))
+        return NULL;
+    bc_member_ref ref = bc_member_ref_at(method->owner->file, bc_u16(code.data + 2));
+    if (ref.class_index != method->owner->file->this_index)
+        return NULL;
+    const vm_field *field = class_declared_field(method->owner, ref.name.chars, ref.descriptor.chars);
+    return field && field->type == method->result_type && !(field->access & BC_ACC_STATIC) && !is_referent(field)
+               ? field
+               : NULL;
+}
+
+static bool does_nothing(const vm_method *method)
+{
+    bc_bytes code = method->source->code.bytes;
+    bool only_constructs_object = method->name[0] == '<' && method->owner->super == vm.object_class &&
+                                  code.length == 5 && code.data[0] == BC_OP_aload_0 &&
+                                  code.data[1] == BC_OP_invokespecial && code.data[4] == BC_OP_return &&
+                                  call_constructs_object(method->owner, bc_u16(code.data + 2));
+    return method->argument_count < CALL_MANY &&
+           (only_constructs_object || (code.length == 1 && code.data[0] == BC_OP_return));
+}
+
+static const void *link_exact_call(const linker *l, vm_method *method)
+{
+    bool is_static = method_is_static(method);
+    if (!is_static && !(method->access & BC_ACC_SYNCHRONIZED)) {
+        const vm_field *field = getter_field(method);
+        if (field) {
+            l->words[3].number = (int32_t)field->offset;
+            return settle(l, op_for_type(OP_getter_boolean, field->type));
+        }
+        if (does_nothing(method))
+            return settle(l, OP_call_nothing);
+    }
+    method->intrinsic = intrinsic_find(method);
+    vm_call_kind kind = method->intrinsic ? CALL_intrinsic : is_static ? CALL_static : CALL_special;
+    vm_op op = op_for_call(kind, method->argument_count);
+    l->words[3].pointer = method;
+    return is_static ? settle_once_initialized(l, op, method->owner) : settle(l, op);
+}
+
+static const void *link_call(const linker *l)
+{
+    vm_method *method = resolve_method(l->thread, l->class, l->index);
+    if (!method)
+        return NULL;
+    if (method_is_static(method) != (l->opcode == BC_OP_invokestatic)) {
+        AUTO_FREE char *name = method_java_name(method);
+        throw_new(l->thread, "IncompatibleClassChangeError", "%s method '%s'",
+                  method_is_static(method) ? "Expecting non-static" : "Expected static", name);
+        return NULL;
+    }
+    bc_member_ref ref = bc_member_ref_at(l->class->file, l->index);
+    vm_method *primitive = method_handle_primitive(method, ref.descriptor.chars);
+    if (primitive)
+        return link_exact_call(l, primitive);
+
+    vm_class *named = resolve_class(l->thread, l->class, ref.class_index);
+    if (l->opcode == BC_OP_invokespecial) {
+        method = method_select_special(l->thread, l->class, named, method);
+        return method ? link_exact_call(l, method) : NULL;
+    }
+    if (!method_needs_dispatch(method))
+        return link_exact_call(l, method);
+    if (method->vtable_index == METHOD_NO_VTABLE_INDEX) {
+        l->words[3].pointer = method;
+        return settle(l, op_for_call(CALL_interface, method->argument_count));
+    }
+    if (named->access & BC_ACC_FINAL)
+        return link_exact_call(l, named->vtable[method->vtable_index]);
+    l->words[3].number = method->vtable_index;
+    return settle(l, op_for_call(CALL_virtual, method->argument_count));
+}
+
+/* This instruction loads the appendix, and the call follows it. Racing threads link to different targets, so
+ * the first to finish must decide. */
+static const void *link_call_site(const linker *l)
+{
+    if (failure_rethrow(l->thread, l->class, l->words))
+        return NULL;
+    GC_SCOPE(l->thread->mutator);
+    vm_call_site site = {.appendix = gc_hold(l->thread->mutator, NULL)};
+    bool is_linked = l->opcode == BC_OP_invokedynamic
+                         ? link_invokedynamic(l->thread, l->class, l->index, &site)
+                         : link_polymorphic_call(l->thread, l->class, l->index, &site);
+    gc_ref *cell = is_linked ? class_keep(l->thread, l->class, site.appendix) : NULL;
+    if (!cell) {
+        failure_remember(l->thread, l->class, l->words);
+        return NULL;
+    }
+    pthread_mutex_lock(&class_lock);
+    if (!l->words[2].pointer) {
+        l->words[2].pointer = cell;
+        l->words[3 + 3].pointer = site.target;
+    }
+    pthread_mutex_unlock(&class_lock);
+    return settle(l, OP_load_cell);
+}
+
+/* ---- Classes ---- */
+
+static const void *link_type_test(const linker *l)
+{
+    vm_op op = l->opcode == BC_OP_checkcast ? OP_check_cast : OP_instance_of;
+    if (!l->frame->slots[l->words[1].b].ref) /* null does not resolve the class */
+        return op_handlers[op].handler;
+    vm_class *class = resolve_class(l->thread, l->class, l->index);
+    if (!class)
+        return NULL;
+    l->words[2].pointer = class;
+    return settle(l, op);
+}
+
+static const void *link_allocation(const linker *l)
+{
+    vm_class *class = resolve_class(l->thread, l->class, l->index);
+    if (class && l->opcode == BC_OP_anewarray)
+        class = class_array_of(l->thread, class);
+    if (!class || !class_check_instantiable(l->thread, class))
+        return NULL;
+    l->words[2].pointer = class->layout;
+    if (l->opcode != BC_OP_new)
+        return settle(l, l->opcode == BC_OP_anewarray ? OP_new_array : OP_new_nested);
+    return settle_once_initialized(l, class->has_finalizer ? OP_new_finalizable : OP_new, class);
+}
+
+const void *link_instruction(vm_thread *thread, vm_frame *frame)
+{
+    const uint8_t *bytecode = frame->method->source->code.bytes.data + frame_bytecode_offset(frame);
+    linker l = {thread,      frame,
+                frame->method->owner, (vm_word *)frame->pc,
+                bytecode[0], bytecode[0] == BC_OP_ldc ? bytecode[1] : bc_u16(bytecode + 1)};
+    switch (bc_opcode_table[l.opcode].format) {
+    case BC_FORMAT_FIELD:
+        return link_field(&l);
+    case BC_FORMAT_METHOD:
+    case BC_FORMAT_INTERFACE:
+        return l.opcode == BC_OP_invokevirtual && call_takes_appendix(thread, l.class, l.index)
+                   ? link_call_site(&l)
+                   : link_call(&l);
+    case BC_FORMAT_CALL_SITE:
+        return link_call_site(&l);
+    case BC_FORMAT_CLASS:
+    case BC_FORMAT_DIMENSIONS:
+        return bc_opcode_table[l.opcode].traits & BC_ALLOCATES ? link_allocation(&l) : link_type_test(&l);
+    default:
+        return link_ldc(&l);
+    }
+}
+
+bool call_constructs_object(const vm_class *caller, uint16_t index)
+{
+    bc_member_ref ref = bc_member_ref_at(caller->file, index);
+    return bc_text_is(ref.name, "<init>") && bc_text_is(ref.descriptor, "()V") &&
+           bc_text_is(bc_class_name_at(caller->file, ref.class_index), "java/lang/Object");
+}

@@ -1,0 +1,61 @@
+/* The five method handle primitives. Each descriptor gets a method of its own, so that a frame's arguments
+ * are known. Only java.lang.invoke can name them, and it erases its descriptors, so there are few. */
+#include "vm/classes/loader.h"
+#include "vm/interp/call.h"
+#include "vm/interp/code.h"
+#include <string.h>
+
+typedef struct primitive {
+    vm_method method;
+    struct primitive *next;
+} primitive;
+
+static const struct {
+    const char *name;
+    vm_op op;
+} stubs[] = {{"invokeBasic", OP_invoke_basic},
+             {"linkToStatic", OP_link_to_exact},
+             {"linkToSpecial", OP_link_to_exact},
+             {"linkToVirtual", OP_link_to_virtual},
+             {"linkToInterface", OP_link_to_virtual}};
+
+static primitive *buckets[256]; /* under class_lock */
+
+static vm_method *find_or_make(const vm_method *declared, const char *descriptor, vm_op op)
+{
+    primitive **bucket = &buckets[name_hash(descriptor) % COUNT_OF(buckets)];
+    for (primitive *known = *bucket; known; known = known->next)
+        if (known->method.source == declared->source && strcmp(known->method.descriptor, descriptor) == 0)
+            return &known->method;
+    primitive *made = vm_allocate(sizeof *made);
+    method_describe(&made->method, declared->owner, declared->name, vm_format("%s", descriptor), declared->access);
+    made->method.source = declared->source;
+    made->method.entry = op_stub(op);
+    made->next = *bucket;
+    *bucket = made;
+    return &made->method;
+}
+
+vm_method *method_handle_primitive(vm_method *declared, const char *descriptor)
+{
+    if (!method_is_signature_polymorphic(declared))
+        return NULL;
+    vm_method *method = NULL;
+    pthread_mutex_lock(&class_lock);
+    for (size_t i = 0; i < COUNT_OF(stubs); i++)
+        if (strcmp(declared->name, stubs[i].name) == 0)
+            method = find_or_make(declared, descriptor, stubs[i].op);
+    pthread_mutex_unlock(&class_lock);
+    return method;
+}
+
+bool call_takes_appendix(vm_thread *thread, const vm_class *caller, uint16_t index)
+{
+    bc_member_ref ref = bc_member_ref_at(caller->file, index);
+    const char *named = bc_class_name_at(caller->file, ref.class_index).chars;
+    if (strcmp(named, JAVA_METHOD_HANDLE) == 0)
+        return strcmp(ref.name.chars, "invoke") == 0 || strcmp(ref.name.chars, "invokeExact") == 0;
+    const vm_class *var_handle = strcmp(named, JAVA_VAR_HANDLE) == 0 ? KNOWN_CLASS(thread, JAVA_VAR_HANDLE) : NULL;
+    const vm_method *method = var_handle ? class_declared_method(var_handle, ref.name.chars, NULL) : NULL;
+    return method && method_is_signature_polymorphic(method);
+}

@@ -1,0 +1,169 @@
+/* What operations leave to C because it may collect or throw. The frame's pc is at the operation. */
+#include "vm/interp/code.h"
+#include "vm/natives/natives.h"
+#include "vm/objects/object.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/threads/monitor.h"
+
+#define SLOT(operand) (frame->slots[frame->pc[1].operand])
+#define SLOW_PATH(name) const vm_word *slow_##name(vm_thread *thread, vm_frame *frame)
+
+SLOW_PATH(throw)
+{
+    (void)thread;
+    return frame->pc;
+}
+
+SLOW_PATH(null_pointer)
+{
+    throw_null_pointer(thread);
+    return frame->pc;
+}
+
+SLOW_PATH(out_of_bounds)
+{
+    throw_index_out_of_bounds(thread, SLOT(c).i, gc_array_length(SLOT(b).ref));
+    return NULL;
+}
+
+SLOW_PATH(divide_by_zero)
+{
+    throw_new(thread, "ArithmeticException", "/ by zero");
+    return frame->pc;
+}
+
+SLOW_PATH(bad_cast)
+{
+    throw_class_cast(thread, class_of(SLOT(b).ref), frame->pc[2].pointer);
+    return NULL;
+}
+
+SLOW_PATH(bad_store)
+{
+    AUTO_FREE char *name = class_java_name(class_of(SLOT(a).ref));
+    throw_new(thread, "ArrayStoreException", "%s", name);
+    return NULL;
+}
+
+/* Every loop has a site at its head, so a jump to anywhere else can go on. */
+SLOW_PATH(poll)
+{
+    if (frame_site(frame))
+        gc_safepoint(thread->mutator);
+    return frame->pc;
+}
+
+SLOW_PATH(blocked_call)
+{
+    if ((char *)(frame->slots + frame->pc[1].b) > thread->stack_limit)
+        throw_stack_overflow(thread);
+    else
+        gc_safepoint(thread->mutator);
+    return frame->pc;
+}
+
+/* Fills the cache, for the call to try again. */
+SLOW_PATH(select)
+{
+    const vm_word *call = frame->pc;
+    gc_object *receiver = frame->slots[call_arguments(call, call[1].c >= CALL_MANY)[0]].ref;
+    method_select(thread, class_of(receiver), call[3].pointer);
+    return call;
+}
+
+SLOW_PATH(link_to_virtual)
+{
+    vm_method *target = method_select(thread, class_of(frame->slots[0].ref), frame_trailing_member(frame));
+    if (!target)
+        return NULL;
+    frame->method = target;
+    return __atomic_load_n(&target->entry, __ATOMIC_ACQUIRE);
+}
+
+static const vm_word *prepare_body(vm_thread *thread, const vm_frame *frame)
+{
+    vm_method *method = frame->method;
+    if (method->access & BC_ACC_NATIVE)
+        return op_stub(OP_native);
+    if (method->access & BC_ACC_ABSTRACT) {
+        throw_abstract_method(thread, class_of(frame->slots[0].ref), method);
+        return NULL;
+    }
+    const vm_code *code = method_translate(thread, method);
+    return code ? code->words : NULL;
+}
+
+/* Reached on a method's first call, and when its intrinsic declines before it has been translated. */
+SLOW_PATH(prepare)
+{
+    vm_method *method = frame->method;
+    bool is_first = frame->pc == op_stub(OP_prepare);
+    if (is_first)
+        method->intrinsic = intrinsic_find(method);
+    const vm_word *next = is_first && method->intrinsic ? op_stub(OP_intrinsic) : prepare_body(thread, frame);
+    if (is_first && next)
+        __atomic_store_n(&method->entry, next, __ATOMIC_RELEASE);
+    return next;
+}
+
+static const vm_word *finish_allocation(vm_frame *frame, gc_object *object)
+{
+    if (object)
+        SLOT(a).ref = object;
+    return frame->pc + 3;
+}
+
+static vm_class *class_to_allocate(const vm_frame *frame)
+{
+    return class_by_layout[gc_layout_id(frame->pc[2].pointer)];
+}
+
+SLOW_PATH(new)
+{
+    return finish_allocation(frame, object_new(thread, class_to_allocate(frame)));
+}
+
+SLOW_PATH(new_array)
+{
+    return finish_allocation(frame, array_new(thread, class_to_allocate(frame), SLOT(b).i));
+}
+
+/* The `c` lengths are in the slots from `b` on. */
+SLOW_PATH(new_nested)
+{
+    int32_t lengths[UINT8_MAX];
+    uint32_t dimensions = frame->pc[1].c;
+    for (uint32_t i = 0; i < dimensions; i++)
+        lengths[i] = (&SLOT(b))[i].i;
+    return finish_allocation(frame, array_new_nested(thread, class_to_allocate(frame), lengths, dimensions));
+}
+
+SLOW_PATH(monitor_enter)
+{
+    monitor_enter(thread, SLOT(b).ref);
+    return frame->pc + 2;
+}
+
+SLOW_PATH(monitor_exit)
+{
+    monitor_exit(thread, SLOT(b).ref);
+    return frame->pc + 2;
+}
+
+vm_value run_native(vm_thread *thread, vm_frame *frame)
+{
+    vm_method *method = frame->method;
+    vm_native native = __atomic_load_n(&method->native, __ATOMIC_ACQUIRE);
+    if (UNLIKELY(!native))
+        return native_bind(thread, method) ? run_native(thread, frame) : VM_VOID;
+    GC_SCOPE(thread->mutator);
+    if (LIKELY(!(method->access & BC_ACC_SYNCHRONIZED)))
+        return native(thread, frame->slots);
+
+    gc_handle lock =
+        gc_hold(thread->mutator, method_is_static(method) ? method->owner->mirror : frame->slots[0].ref);
+    monitor_enter(thread, *lock);
+    vm_value result = native(thread, frame->slots);
+    monitor_exit(thread, *lock);
+    return result;
+}

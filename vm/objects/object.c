@@ -1,0 +1,125 @@
+#include "vm/objects/object.h"
+#include "vm/classes/known.h"
+#include "vm/interp/call.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/threads/thread.h"
+
+enum { LONGEST_ARRAY = INT32_MAX - 2 }; /* as in HotSpot */
+
+static gc_object *allocate(vm_thread *thread, const vm_class *class, uint32_t length)
+{
+    gc_object *object = class->component ? gc_allocate_array(thread->mutator, class->layout, length)
+                                         : gc_allocate(thread->mutator, class->layout);
+    if (!object)
+        throw_heap_exhausted(thread);
+    return object;
+}
+
+static gc_object *register_finalizer(vm_thread *thread, gc_object *object)
+{
+    if (!object || LIKELY(!class_of(object)->has_finalizer))
+        return object;
+    GC_SCOPE(thread->mutator);
+    gc_handle held = gc_hold(thread->mutator, object);
+    call_exact(thread, KNOWN_METHOD(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"), held);
+    return thread->exception ? NULL : *held;
+}
+
+bool class_check_instantiable(vm_thread *thread, const vm_class *class)
+{
+    if (class->layout)
+        return true;
+    AUTO_FREE char *name = class_java_name(class);
+    throw_new(thread, "InstantiationError", "%s", name);
+    return false;
+}
+
+gc_object *object_new(vm_thread *thread, vm_class *class)
+{
+    if (!class || !class_check_instantiable(thread, class) || !class_initialize(thread, class))
+        return NULL;
+    return register_finalizer(thread, allocate(thread, class, 0));
+}
+
+static bool check_length(vm_thread *thread, int32_t length)
+{
+    if (length < 0)
+        throw_new(thread, "NegativeArraySizeException", "%d", length);
+    return length >= 0;
+}
+
+gc_object *array_new(vm_thread *thread, vm_class *array_class, int32_t length)
+{
+    if (!array_class || !check_length(thread, length))
+        return NULL;
+    if (length > LONGEST_ARRAY) {
+        throw_out_of_memory(thread, "Requested array size exceeds VM limit");
+        return NULL;
+    }
+    return allocate(thread, array_class, (uint32_t)length);
+}
+
+gc_object *array_new_of(vm_thread *thread, vm_class *component, int32_t length)
+{
+    return component ? array_new(thread, class_array_of(thread, component), length) : NULL;
+}
+
+gc_object *array_new_nested(vm_thread *thread, vm_class *array_class, const int32_t *lengths, uint32_t dimensions)
+{
+    for (uint32_t i = 0; i < dimensions; i++)
+        if (!check_length(thread, lengths[i]))
+            return NULL;
+    GC_SCOPE(thread->mutator);
+    gc_handle array = gc_hold(thread->mutator, array_new(thread, array_class, lengths[0]));
+    for (int32_t i = 0; *array && dimensions > 1 && i < lengths[0]; i++) {
+        gc_object *inner = array_new_nested(thread, array_class->component, lengths + 1, dimensions - 1);
+        if (!inner)
+            return NULL;
+        gc_store(thread->mutator, &ARRAY_ELEMENTS(gc_ref, *array)[i], inner);
+    }
+    return *array;
+}
+
+gc_object *object_clone(vm_thread *thread, gc_handle original)
+{
+    vm_class *class = class_of(*original);
+    const vm_class *cloneable = vm.object_array_class->interfaces[0];
+    if (!class_is_subtype(class, cloneable) || class->strength != GC_STRONG) {
+        AUTO_FREE char *name = class_java_name(class);
+        throw_new(thread, "CloneNotSupportedException", "%s", name);
+        return NULL;
+    }
+    gc_object *copy = allocate(thread, class, class->component ? gc_array_length(*original) : 0);
+    if (copy)
+        gc_copy_contents(thread->mutator, copy, *original);
+    return register_finalizer(thread, copy);
+}
+
+/* Marsaglia's 32-bit xorshift, cut to the header's 31 bits. Zero means "no hash yet". */
+static uint64_t next_hash(vm_thread *thread)
+{
+    uint32_t state = thread->hash_seed;
+    do {
+        state ^= state << 13;
+        state ^= state >> 17;
+        state ^= state << 5;
+    } while (!(state >> 1));
+    thread->hash_seed = state;
+    return state >> 1;
+}
+
+int32_t object_identity_hash(vm_thread *thread, gc_object *object)
+{
+    uint64_t header = __atomic_load_n(&object->header, __ATOMIC_RELAXED);
+    while (!(header >> GC_HEADER_HASH_SHIFT)) {
+        uint64_t hashed = header | next_hash(thread) << GC_HEADER_HASH_SHIFT;
+        if (__atomic_compare_exchange_n(&object->header, &header, hashed, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+            header = hashed;
+    }
+    return (int32_t)(header >> GC_HEADER_HASH_SHIFT);
+}
+
+void value_store(vm_thread *thread, void *address, char type, vm_value value)
+{
+    value_store_by(thread->mutator, address, type, value);
+}

@@ -1,0 +1,186 @@
+/* Attaching and detaching OS threads, and the list of them. */
+#include "vm/threads/thread.h"
+#include "vm/classes/known.h"
+#include "vm/jni/entry.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/threads/list.h"
+#include <sys/mman.h>
+
+enum {
+    /* A call checks only where the callee's frame starts, so the largest frame must fit past the limit. */
+    STACK_SLACK_BYTES = (UINT16_MAX + 1024) * sizeof(vm_value),
+    /* Compiled frames are smaller than ours, and programs that HotSpot runs must not overflow. */
+    STACK_SCALE = 2,
+};
+
+static pthread_mutex_t thread_list_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t thread_ended = PTHREAD_COND_INITIALIZER;
+static vm_thread *listed, *reusable;
+static vm_thread_counts counts;
+static __thread vm_thread *current;
+
+vm_thread *thread_current(void)
+{
+    return current;
+}
+
+vm_thread *thread_create(size_t stack_bytes)
+{
+    size_t usable_bytes = stack_bytes * STACK_SCALE, mapped_bytes = usable_bytes + STACK_SLACK_BYTES;
+    char *stack = mmap(NULL, mapped_bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (stack == MAP_FAILED)
+        return NULL;
+    madvise(stack, mapped_bytes, MADV_NOHUGEPAGE);
+
+    static uint32_t serial;
+    pthread_mutex_lock(&thread_list_lock);
+    vm_thread *thread = reusable;
+    if (thread) {
+        reusable = thread->next;
+    } else {
+        thread = vm_allocate(sizeof *thread);
+        sem_init(&thread->wakeup, 0, 0);
+    }
+    thread->hash_seed = ++serial * UINT32_C(0x9E3779B9) | 1;
+    pthread_mutex_unlock(&thread_list_lock);
+
+    thread->env = &jni_functions;
+    thread->stack = stack;
+    thread->stack_limit = stack + usable_bytes;
+    thread->stack_mapped_bytes = mapped_bytes;
+    thread->blocked_count = thread->waited_count = 0;
+    thread->has_permit = false;
+    return thread;
+}
+
+void thread_destroy(vm_thread *thread)
+{
+    munmap(thread->stack, thread->stack_mapped_bytes);
+    thread->mutator = NULL;
+    thread->exception = NULL;
+    pthread_mutex_lock(&thread_list_lock);
+    thread->next = reusable;
+    reusable = thread;
+    pthread_mutex_unlock(&thread_list_lock);
+}
+
+static const char *find_native_stack_limit(void)
+{
+    pthread_attr_t attributes;
+    void *lowest;
+    size_t size_bytes;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+        return NULL;
+    pthread_attr_getstack(&attributes, &lowest, &size_bytes);
+    pthread_attr_destroy(&attributes);
+    return (char *)lowest + (size_bytes / 2 < NATIVE_HEADROOM_BYTES ? size_bytes / 2 : NATIVE_HEADROOM_BYTES);
+}
+
+bool thread_bind(vm_thread *thread)
+{
+    thread->handle = pthread_self();
+    thread->native_stack_limit = find_native_stack_limit();
+    thread->mutator = thread->native_stack_limit ? gc_mutator_attach(vm.heap, thread) : NULL;
+    current = thread->mutator ? thread : NULL;
+    return thread->mutator;
+}
+
+void thread_unbind(vm_thread *thread)
+{
+    gc_mutator_detach(thread->mutator);
+    current = NULL;
+    thread_destroy(thread);
+}
+
+vm_thread *thread_attach(size_t stack_bytes)
+{
+    vm_thread *thread = thread_create(stack_bytes);
+    if (!thread || thread_bind(thread))
+        return thread;
+    thread_destroy(thread);
+    return NULL;
+}
+
+bool thread_check_native_stack(vm_thread *thread)
+{
+    bool has_room = (const char *)__builtin_frame_address(0) > thread->native_stack_limit;
+    if (!has_room)
+        throw_stack_overflow(thread);
+    return has_room;
+}
+
+void thread_trace(void *data, gc_visitor *visitor)
+{
+    vm_thread *thread = data;
+    gc_visit_root(visitor, &thread->exception);
+    gc_visit_root(visitor, &thread->object);
+    gc_visit_root(visitor, &thread->blocked_on);
+    for (vm_held_lock *lock = thread->locks; lock < thread->locks_top; lock++)
+        gc_visit_root(visitor, &lock->object);
+    frames_trace(thread->frame, visitor);
+}
+
+void thread_enlist(vm_thread *thread, gc_object *object, bool is_daemon)
+{
+    pthread_mutex_lock(&thread_list_lock);
+    thread->object = object;
+    thread->is_daemon = is_daemon;
+    thread->previous = NULL;
+    thread->next = listed;
+    if (listed)
+        listed->previous = thread;
+    listed = thread;
+    counts.started++;
+    counts.daemons += is_daemon;
+    if (++counts.live > counts.peak)
+        counts.peak = counts.live;
+    pthread_mutex_unlock(&thread_list_lock);
+    __atomic_store_n(&FIELD(vm_thread *, object, JAVA_THREAD, "eetop"), thread, __ATOMIC_SEQ_CST);
+    thread_set_status(thread, THREAD_RUNNABLE);
+}
+
+void thread_delist(vm_thread *thread)
+{
+    pthread_mutex_lock(&thread_list_lock);
+    *(thread->previous ? &thread->previous->next : &listed) = thread->next;
+    if (thread->next)
+        thread->next->previous = thread->previous;
+    thread->object = NULL;
+    counts.live--;
+    counts.daemons -= thread->is_daemon;
+    pthread_cond_broadcast(&thread_ended);
+    pthread_mutex_unlock(&thread_list_lock);
+}
+
+void threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data)
+{
+    pthread_mutex_lock(&thread_list_lock);
+    vm_thread *oldest = listed;
+    while (oldest && oldest->next)
+        oldest = oldest->next;
+    for (vm_thread *thread = oldest; thread; thread = thread->previous)
+        visit(thread, data);
+    pthread_mutex_unlock(&thread_list_lock);
+}
+
+void threads_await_last(vm_thread *thread)
+{
+    uint32_t own = thread->object && !thread->is_daemon;
+    gc_block(thread->mutator);
+    pthread_mutex_lock(&thread_list_lock);
+    while (counts.live - counts.daemons > own)
+        pthread_cond_wait(&thread_ended, &thread_list_lock);
+    pthread_mutex_unlock(&thread_list_lock);
+    gc_unblock(thread->mutator);
+}
+
+vm_thread_counts threads_count(bool reset_peak)
+{
+    pthread_mutex_lock(&thread_list_lock);
+    if (reset_peak)
+        counts.peak = counts.live;
+    vm_thread_counts now = counts;
+    pthread_mutex_unlock(&thread_list_lock);
+    return now;
+}
