@@ -7,10 +7,13 @@
 #include "vm/classes/supertypes.h"
 #include "vm/interp/code.h"
 #include "vm/modules/modules.h"
+#include "vm/observe/observe.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/threads/thread.h"
 #include <inttypes.h>
 #include <string.h>
+
+enum { FIRST_MODULE_VERSION = 53 };
 
 static bool is_foreign(const vm_definition *definition)
 {
@@ -42,9 +45,14 @@ static const bc_class *parse(vm_thread *thread, bc_arena *arena, const vm_defini
 static bool check_name(vm_thread *thread, const bc_class *file, const vm_definition *definition)
 {
     const char *name = bc_class_name_at(file, file->this_index).chars;
-    if (file->access & BC_ACC_MODULE)
+    if (file->access & BC_ACC_MODULE && file->major_version >= FIRST_MODULE_VERSION)
         throw_new(thread, "NoClassDefFoundError", "%s is not a class because access_flag ACC_MODULE is set",
                   name);
+    else if (file->uses_preview && !vm.options.enable_preview && is_foreign(definition))
+        throw_new(thread, "UnsupportedClassVersionError",
+                  "Preview features are not enabled for %s (class file version %d.%d). Try running with "
+                  "'--enable-preview'",
+                  name, file->major_version, file->minor_version);
     else if (definition->name && !definition->is_hidden && strcmp(name, definition->name) != 0)
         throw_new(thread, "NoClassDefFoundError", "%s (wrong name: %s)", name, definition->name);
     else if (!definition->loader->is_permanent && strncmp(name, "java/", strlen("java/")) == 0)
@@ -156,11 +164,8 @@ static vm_class *publish(vm_thread *thread, vm_class *class, const vm_definition
                   loader, name, name, module);
         return NULL;
     }
-    if (winner == class && vm.options.verbose_class) {
-        AUTO_FREE char *name = class_java_name(class);
-        printf("[class,load] %s source: %s\n", name, definition->source ? definition->source : "a definer");
-        (void)fflush(stdout);
-    }
+    if (winner == class)
+        observe_class_loaded(class->name, definition->source);
     return winner;
 }
 

@@ -26,8 +26,8 @@ const vm_field *known_field(const char *loaded_class, const char *name);
 
 #define KNOWN_ONCE(lookup)                                                      \
     ({                                                                          \
-        static __typeof__(lookup) known_;                                       \
-        __typeof__(lookup) found_ = __atomic_load_n(&known_, __ATOMIC_ACQUIRE); \
+        static __typeof__((void)0, lookup) known_;                                       \
+        __typeof__((void)0, lookup) found_ = __atomic_load_n(&known_, __ATOMIC_ACQUIRE); \
         if (UNLIKELY(!found_) && (found_ = (lookup)))                           \
             __atomic_store_n(&known_, found_, __ATOMIC_RELEASE);                \
         found_;                                                                 \

@@ -4,6 +4,7 @@
 #include "vm/classes/loader.h"
 #include "vm/classes/metaspace.h"
 #include "vm/modules/modules.h"
+#include "vm/observe/observe.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/threads/thread.h"
 
@@ -116,6 +117,7 @@ void classes_unload(vm_thread *thread)
         }
         *link = class->next_loaded;
         counts.unloaded += class->file != NULL;
+        observe_class_unloaded(class->name);
         gc_weak_destroy(thread->mutator, class->weak_mirror);
         class_free(class);
     }
