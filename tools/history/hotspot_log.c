@@ -21,8 +21,9 @@ typedef enum { USING, COLLECTION, PAUSE, SPACE, THRESHOLD, AGE, UPTIME, TICKS, D
 
 static const char *const patterns[PATTERNS] = {
     [USING] = "(?:^|\\]\\s+)Using (Serial|Parallel|G1|Shenandoah|The Z Garbage Collector|Epsilon|Span|None)$",
-    [COLLECTION] = "GC\\(" NUMBER "\\)\\s+(.*)",
-    [PAUSE] = "^Pause ([A-Za-z ]+?)(?: \\((.*)\\))?(?: " SIZE "->" SIZE "\\(" SIZE "\\))? " DECIMAL "ms",
+    [COLLECTION] = "GC\\(" NUMBER
+                   "\\)\\s+((?:Pause|Concurrent|Desired|- age|Promotion|DefNew|Tenured|PSYoung|ParOld).*)",
+    [PAUSE] = "^Pause ([A-Za-z ]+?)(?: \\((.*?)\\))*(?: " SIZE "->" SIZE "\\(" SIZE "\\))? " DECIMAL "ms",
     [SPACE] = "(Eden|From|Tenured|ParOldGen): " SIZE "\\(" SIZE "\\)->" SIZE "\\(" SIZE "\\)",
     [THRESHOLD] =
         "^Desired survivor size " NUMBER " bytes, new threshold " NUMBER " \\(max threshold " NUMBER "\\)",
@@ -41,8 +42,8 @@ typedef struct {
     double id;            /* of the collection whose details are held */
     json_t *pause, *ages; /* those details, or NULL */
     double origin_ms;     /* what a wall clock read at the first line */
-    double allocated_bytes, last_used_bytes, next_id;
-    size_t missing_count, coarse_count, untimed_count;
+    double next_id;
+    size_t missing_count, untimed_count;
 } log_reader;
 
 static bool matches(log_reader *reader, pattern which, const char *text)
@@ -125,26 +126,28 @@ static void start_ages(log_reader *reader)
     set_figure(reader->ages, "max_threshold", group_number(reader, 3));
 }
 
+static bool has_spaces(const json_t *pause)
+{
+    return space_at(pause, "capacity_after", "eden") > 0 && space_at(pause, "capacity_after", "old") > 0;
+}
+
 /* Without a line for each generation, the totals of the pause's own line go under `old`. */
 static void settle_sizes(log_reader *reader, json_t *pause)
 {
-    if (space_at(pause, "capacity_after", "eden") > 0 && space_at(pause, "capacity_after", "old") > 0) {
-        if (strcmp(text_at(pause, "kind"), "Young") == 0) {
-            double promoted = space_at(pause, "used_after", "old") - space_at(pause, "used_before", "old");
-            set_figure(pause, "promoted_bytes", fmax(promoted, 0));
-            set_figure(pause, "survived_bytes", space_at(pause, "used_after", "survivor"));
-        }
-    } else {
-        static const int groups[] = {3, 5, 4, 5};
+    static const int groups[] = {3, 5, 4, 5};
+    if (!has_spaces(pause)) {
         for (int i = 0; i < 4; i++) {
             json_object_del(pause, space_keys[i]);
             set_space(pause, space_keys[i], "old", group_number(reader, groups[i]));
         }
-        reader->coarse_count++;
+        return;
     }
-    reader->allocated_bytes += fmax(spaces_total(pause, "used_before") - reader->last_used_bytes, 0);
-    reader->last_used_bytes = spaces_total(pause, "used_after");
-    set_figure(pause, "allocated_bytes", reader->allocated_bytes);
+    reader->history->has_spaces = true;
+    if (strcmp(text_at(pause, "kind"), "Young") == 0) {
+        double promoted = space_at(pause, "used_after", "old") - space_at(pause, "used_before", "old");
+        set_figure(pause, "promoted_bytes", fmax(promoted, 0));
+        set_figure(pause, "survived_bytes", space_at(pause, "used_after", "survivor"));
+    }
 }
 
 static void emit(log_reader *reader, json_t **event, double time_ms)
@@ -216,14 +219,47 @@ static bool read_lines(log_reader *reader, line_reader *lines, GError **error)
     return true;
 }
 
-static void warn_of_gaps(const log_reader *reader)
+/* Java 17 gives no details for a young collection that it skipped or could not finish. The full one that
+ * follows starts from where it ended; and if it grew the heap, it did so by promotion. */
+static void fill_in_spaces(json_t *pause, const json_t *previous, const json_t *next)
+{
+    bool grew = spaces_total(pause, "used_after") > spaces_total(pause, "used_before");
+    const json_t *source = has_spaces(next) ? next : previous;
+    for (int i = 0; i < 4; i++)
+        json_object_set_new(
+            pause, space_keys[i],
+            json_deep_copy(json_object_get(source, space_keys[i % 2 + (source == next ? 0 : 2)])));
+    if (grew || json_is_true(json_object_get(pause, "promotion_failed"))) {
+        set_space(pause, "used_before", "old", space_at(previous, "used_after", "old"));
+        set_figure(pause, "promoted_bytes",
+                   fmax(space_at(pause, "used_after", "old") - space_at(pause, "used_before", "old"), 0));
+    }
+}
+
+/* Returns how many pauses there are. */
+static size_t count_allocation(gc_history *history)
+{
+    const json_t *previous = NULL;
+    double allocated_bytes = 0;
+    size_t count = 0, i;
+    json_t *pause;
+    json_array_foreach(history->events, i, pause) {
+        if (!event_is(pause, "pause_end"))
+            continue;
+        const json_t *next = json_array_get(history->events, i + 1);
+        if (!has_spaces(pause) && (has_spaces(next) || has_spaces(previous)))
+            fill_in_spaces(pause, previous, next);
+        allocated_bytes += fmax(spaces_total(pause, "used_before") - spaces_total(previous, "used_after"), 0);
+        set_figure(pause, "allocated_bytes", allocated_bytes);
+        previous = pause;
+        count++;
+    }
+    return count;
+}
+
+static void warn_of_gaps(const log_reader *reader, size_t count)
 {
     gc_history *history = reader->history;
-    size_t count = 0, i;
-    json_t *event;
-    json_array_foreach(history->events, i, event)
-        count += event_is(event, "pause_end");
-    history->has_spaces = reader->coarse_count < count;
     history->has_times = reader->untimed_count == 0;
     if (count > 0 && !history->has_spaces)
         history_warn(history,
@@ -242,8 +278,9 @@ bool read_hotspot_log(gc_history *history, line_reader *lines, GError **error)
 {
     log_reader reader = {.history = history, .id = -1, .origin_ms = NAN};
     history->is_log = true;
+    history->has_spaces = false;
     bool is_read = read_lines(&reader, lines, error);
-    warn_of_gaps(&reader);
+    warn_of_gaps(&reader, count_allocation(history));
     json_decref(reader.pause);
     json_decref(reader.ages);
     g_clear_pointer(&reader.match, g_match_info_unref);

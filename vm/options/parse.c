@@ -56,12 +56,14 @@ static bool gather(option_parser *parser, const JavaVMInitArgs *arguments)
         room += strlen(secure_getenv(variables[i]) ?: "") / 2 + 1;
     parser->given = option_allocate(options, room * sizeof *parser->given);
 
+    for (jint i = 0; i < arguments->nOptions; i++) /* first, so that they hear every message */
+        take_hook(options, &arguments->options[i]);
     if (!gather_variable(parser, variables[0]))
         return false;
-    for (const JavaVMOption *option = arguments->options; option - arguments->options < arguments->nOptions;
-         option++)
-        if (!take_hook(options, option))
-            parser->given[parser->given_count++].text = option_format(options, "%s", option->optionString);
+    for (jint i = 0; i < arguments->nOptions; i++)
+        if (!take_hook(options, &arguments->options[i]))
+            parser->given[parser->given_count++].text =
+                option_format(options, "%s", arguments->options[i].optionString);
     if (!gather_variable(parser, variables[1]))
         return false;
     if (parser->given_count > MAX_OPTIONS)

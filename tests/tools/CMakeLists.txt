@@ -1,0 +1,12 @@
+file(GLOB unit_tests CONFIGURE_DEPENDS *_test.c)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name ${source} NAME_WE)
+  string(REPLACE _ - name ${name})
+  tenure_unit_test(${name} SOURCES ${source} LIBRARIES tenure_tools)
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS *.test)
+foreach(script IN LISTS scripts)
+  get_filename_component(name ${script} NAME_WE)
+  tenure_script_test(tools/${name} ${name}.test)
+endforeach()

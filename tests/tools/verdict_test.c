@@ -1,0 +1,97 @@
+/* Judges made-up runs of two modes. */
+#include "tests/run_tests.h"
+#include "tools/compare/comparison.h"
+
+static const vm_mode gen = {.name = "gen"}, span = {.name = "my span"};
+
+typedef struct {
+    double wall_ms, collector_ms, marked_bytes, copied_bytes;
+    char *output;
+} made_up;
+
+/* Three runs, 10 ms apart; or one that runs out of memory if there is no time. */
+static json_t *summarise(const vm_mode *mode, double factor, made_up figures)
+{
+    cell *runs = cell_new(mode, (uint64_t)(factor * 32) << 20, factor);
+    g_autoptr(json_t) stats = json_pack("{sf sf sf sf si}", "collector_ms", figures.collector_ms,
+                                        "marked_bytes", figures.marked_bytes, "survived_bytes",
+                                        figures.copied_bytes, "promoted_bytes", 0.0, "collections", 7);
+    g_autoptr(GArray) pauses = g_array_new(FALSE, FALSE, 16);
+    for (int offset = -10; offset <= 10 && runs->outcome == TRIAL_OK; offset += 10) {
+        trial run = {.outcome = figures.wall_ms > 0 ? TRIAL_OK : TRIAL_OUT_OF_MEMORY,
+                     .history = &(gc_history){.stats = stats, .pauses = pauses}};
+        run.child.wall_ms = run.child.cpu_ms = figures.wall_ms + offset;
+        run.child.output_digest = figures.output != NULL ? figures.output : "same";
+        cell_add(runs, &run);
+    }
+    json_t *summary = cell_summary(runs);
+    cell_free(runs);
+    return summary;
+}
+
+/* Pairs of gen and span, at 1.5x, 3x and so on. */
+static json_t *judge(const made_up *figures, size_t count)
+{
+    json_t *cells = json_array();
+    for (size_t size = 0; size < count / 2; size++) {
+        json_array_append_new(cells, summarise(&gen, 1.5 * (double)(size + 1), figures[2 * size]));
+        json_array_append_new(cells, summarise(&span, 1.5 * (double)(size + 1), figures[2 * size + 1]));
+    }
+    json_t *document = json_pack("{s[{ss}{ss}] so ss}", "modes", "name", gen.name, "name", span.name, "cells",
+                                 cells, "program", "my app.jar");
+    comparison_judge(document);
+    return document;
+}
+
+#define JUDGE(...) judge((made_up[]){__VA_ARGS__}, sizeof((made_up[]){__VA_ARGS__}) / sizeof(made_up))
+#define TAKES(ms)       \
+    {                   \
+        .wall_ms = (ms) \
+    }
+
+static const char *sentence(const json_t *document, size_t index)
+{
+    return json_string_value(json_array_get(json_object_get(document, "verdict"), index));
+}
+
+START_TEST(a_winner_comes_with_its_cause)
+{
+    g_autoptr(json_t) document =
+        JUDGE({1000, 100, 0, 1e8, NULL}, {2000, 1100, 6e8, 0, NULL}, {1000, 100, 0, 1e8, NULL},
+              {1500, 600, 3e8, 0, NULL}, TAKES(1000), TAKES(1040));
+    ck_assert_str_eq(sentence(document, 0),
+                     "gen wins at 1.5x (48m) and 3x (96m). At 1.5x (48m) it is 2.00 times as fast: "
+                     "my span marks 6.0 times as many bytes as gen copies.");
+    ck_assert_str_eq(sentence(document, 1),
+                     "No winner between gen and my span at 4.5x (144m): their intervals overlap.");
+    ck_assert_ptr_null(sentence(document, 2));
+    const json_t *slowest = json_array_get(json_object_get(document, "cells"), 1);
+    ck_assert_double_eq_tol(number_at(slowest, "wall_overhead"), 2000.0 / 990 - 1, 1e-9);
+}
+
+START_TEST(the_collector_is_not_blamed_for_other_time)
+{
+    g_autoptr(json_t) document = JUDGE({2000, 110, 0, 9e8, NULL}, {1000, 100, 1e8, 0, NULL});
+    assert_contains(sentence(document, 0), "my span wins at 1.5x (48m), where it is 2.00 times as fast: "
+                                           "gen loses its 1000 ms mostly outside the collector");
+}
+
+START_TEST(failures_and_other_output_are_told)
+{
+    g_autoptr(json_t) document = JUDGE(TAKES(0), TAKES(900), TAKES(900), {.wall_ms = 900, .output = "other"});
+    ck_assert(json_is_false(json_object_get(document, "same_output")));
+    assert_contains(sentence(document, 0),
+                    "run 1 of my span at 3x (96m) differs from run 1 of my span at 1.5x (48m)");
+    ck_assert_str_eq(sentence(document, 1), "Only my span ran at 1.5x (48m): gen runs out of memory.");
+}
+
+START_TEST(benchstat_gets_a_line_for_each_run)
+{
+    g_autoptr(json_t) document = JUDGE(TAKES(0), TAKES(900));
+    g_autofree char *text = comparison_benchstat(document);
+    assert_contains(text, "pkg: tenure\nBenchmarkMy_app.jar/heap=48m/mode=my_span\t1\t890000000 ns/op\t");
+    assert_contains(text, "mode=my_span\t1\t910000000 ns/op\t");
+}
+
+RUN_TESTS("verdict", a_winner_comes_with_its_cause, the_collector_is_not_blamed_for_other_time,
+          failures_and_other_output_are_told, benchstat_gets_a_line_for_each_run)
