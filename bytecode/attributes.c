@@ -9,13 +9,13 @@ enum {
 
 // clang-format off
 const bc_attribute_kind bc_attribute_kinds[] = {
-    {"Code",                                 NULL,                        NULL,          45, BC_IN_METHOD},
+    {"Code",                                 NULL,                        "?",           45, BC_IN_METHOD},
     {"LineNumberTable",                      NULL,                        "[L2]",        45, BC_IN_CODE | BC_REPEATS},
-    {"StackMapTable",                        NULL,                        NULL,          50, BC_IN_CODE},
+    {"StackMapTable",                        NULL,                        "[?]",         50, BC_IN_CODE},
     {"LocalVariableTable",                   NULL,                        "[LRUU2]",     45, BC_IN_CODE | BC_REPEATS},
     {"LocalVariableTypeTable",               NULL,                        "[LRUU2]",     49, BC_IN_CODE | BC_REPEATS},
-    {"ConstantValue",                        NULL,                        NULL,          45, BC_IN_FIELD},
-    {"Record",                               NULL,                        NULL,          60, BC_IN_CLASS},
+    {"ConstantValue",                        NULL,                        "?",           45, BC_IN_FIELD},
+    {"Record",                               NULL,                        "[?]",         60, BC_IN_CLASS},
     {"BootstrapMethods",                     NULL,                        "[H[K]]",      51, BC_IN_CLASS},
     {"Exceptions",                           ".throws",                   "[C]",         45, BC_IN_METHOD | BC_REPEATS},
     {"Signature",                            ".signature",                "U",           49, DECLARATIONS | BC_IN_COMPONENT},
@@ -45,6 +45,14 @@ const bc_attribute_kind bc_attribute_kinds[] = {
     {0},
 };
 // clang-format on
+
+const bc_attribute_kind *bc_attribute_kind_named(const char *name)
+{
+    for (const bc_attribute_kind *kind = bc_attribute_kinds; kind->name != NULL; kind++)
+        if (strcmp(kind->name, name) == 0)
+            return kind;
+    return NULL;
+}
 
 const bc_attribute_kind *bc_attribute_kind_of(const bc_class *class, bc_text name, unsigned places)
 {

@@ -9,7 +9,9 @@
  *   V T         an annotation's element value; a type annotation's target
  *   [...] (...) a count of two bytes, or of one, and that many of the enclosed items
  *   *           all remaining bytes
- * An attribute without a layout has code of its own. */
+ *   ?           something that no layout describes
+ * An attribute without a directive has code of its own in the assembler, and one with ? in its layout is
+ * checked by code of its own. */
 #ifndef BYTECODE_ATTRIBUTES_H
 #define BYTECODE_ATTRIBUTES_H
 
@@ -31,10 +33,18 @@ typedef struct {
 } bc_attribute_kind;
 
 /* Ends with a row that has no name. */
-extern const bc_attribute_kind bc_attribute_kinds[];
+enum { BC_ATTRIBUTE_KIND_COUNT = 32 };
+extern const bc_attribute_kind bc_attribute_kinds[BC_ATTRIBUTE_KIND_COUNT + 1];
+
+const bc_attribute_kind *bc_attribute_kind_named(const char *name); /* or NULL */
 
 /* NULL if the attribute means nothing in these places or in this class's version. */
 const bc_attribute_kind *bc_attribute_kind_of(const bc_class *class, bc_text name, unsigned places);
+
+static inline bool bc_layout_ends(const char *item)
+{
+    return *item == '\0' || *item == ']' || *item == ')';
+}
 
 /* The item after this one, where a bracketed group is one item. */
 const char *bc_layout_next(const char *item);

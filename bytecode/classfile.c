@@ -84,10 +84,8 @@ bool bc_attribute_next(const bc_class *class, bc_attributes *remaining, bc_text 
 
 static bool is_too_new(const bc_class *class, const char *attribute)
 {
-    for (const bc_attribute_kind *kind = bc_attribute_kinds; kind->name != NULL; kind++)
-        if (strcmp(kind->name, attribute) == 0)
-            return kind->since_version > class->major_version;
-    return false;
+    const bc_attribute_kind *kind = bc_attribute_kind_named(attribute);
+    return kind != NULL && kind->since_version > class->major_version;
 }
 
 bc_bytes bc_attribute_find(const bc_class *class, bc_attributes attributes, const char *name)

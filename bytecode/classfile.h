@@ -19,7 +19,14 @@ typedef struct {
     uint32_t length;
 } bc_bytes;
 
-typedef enum { BC_OK, BC_FORMAT_ERROR, BC_VERSION_ERROR, BC_VERIFY_ERROR, BC_LOAD_ERROR } bc_error_kind;
+typedef enum {
+    BC_OK,
+    BC_FORMAT_ERROR,
+    BC_VERSION_ERROR,
+    BC_VERIFY_ERROR,
+    BC_LOAD_ERROR,
+    BC_SYNTAX_ERROR
+} bc_error_kind;
 typedef struct {
     bc_error_kind kind;
     char message[1024];

@@ -39,6 +39,8 @@ static void push(bc_arena *arena, stack *s, bool is_reference)
 
 static bool pop(stack *s)
 {
+    if (s->depth == 0)
+        return false; /* the assembler and disassembler also meet code that is wrong */
     uint64_t top = UINT64_C(1) << (uint32_t)--s->depth % 64;
     bool was_reference = (s->references & top) != 0;
     s->references &= ~top;

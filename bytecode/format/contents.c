@@ -15,7 +15,7 @@ static void check_item(const bc_format_check *check, char item, uint16_t value)
 /* The checked attributes use only two-byte items and counts. */
 static void check_layout(const bc_format_check *check, const char *layout, bc_reader *in)
 {
-    for (const char *item = layout; *item != '\0' && *item != ']'; item = bc_layout_next(item)) {
+    for (const char *item = layout; !bc_layout_ends(item); item = bc_layout_next(item)) {
         if (*item == '*')
             in->at = in->end;
         else if (*item != '[')
@@ -74,7 +74,7 @@ static void check_attribute(const bc_format_check *check, const bc_attribute_kin
     const bc_class *class = check->class;
     bc_text name = bc_text_of(kind->name);
     bc_reader in = bc_reader_of(body, check->guard, kind->name);
-    if (kind->layout != NULL && !(kind->flags & BC_UNCHECKED)) {
+    if (strchr(kind->layout, '?') == NULL && !(kind->flags & BC_UNCHECKED)) {
         check_layout(check, kind->layout, &in);
         bc_read_end(&in);
     }

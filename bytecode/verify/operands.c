@@ -1,6 +1,6 @@
-/* The static constraints on instructions (JVMS 4.9.1) that decoding has not already enforced. */
+/* The checks on operands that decoding has not already made. */
+#include "bytecode/verify/operands.h"
 #include "bytecode/format/names.h"
-#include "bytecode/verify/verifier.h"
 
 static void check_local(const bc_flow *flow, const bc_instruction *instruction, bc_guard *guard)
 {

@@ -43,9 +43,6 @@ bool bc_state_flow_to(bc_verifier *v, uint32_t instruction);
 /* declared.c: the state that the descriptor gives, and the entries that the StackMapTable declares. */
 void bc_declare_frames(bc_verifier *v);
 
-/* operands.c: the static constraints, which hold for unreachable code too. */
-void bc_check_operands(const bc_flow *flow, bc_guard *guard);
-
 /* instructions.c, members.c: from the state before an instruction to the state after it. */
 void bc_execute(bc_verifier *v, uint32_t index);
 void bc_execute_field_access(bc_verifier *v, const bc_instruction *instruction);

@@ -3,6 +3,7 @@
  * Checking and inference are one walk with two answers to "what happens where paths meet?". Checking
  * passes over the code once and demands that each path fit the declared frame. Inference widens the frame
  * to fit and walks on from there again, until nothing changes; it sees subroutines inlined. */
+#include "bytecode/verify/operands.h"
 #include "bytecode/verify/verifier.h"
 
 /* For one method. */
