@@ -46,3 +46,27 @@ compile_java() {
     "$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 -nowarn -XDignore.symbol.file \
         -cp "$build/lib/tenure/tenure-guest.jar" -d "$folder" "$@"
 }
+
+# expect STATUS COMMAND...: runs the command, which must exit so. `shows` then looks at what it printed.
+expect() {
+    local status=$1
+    shift
+    last_command=$*
+    record last "$@"
+    [[ $(<"$scratch/last.status") == "$status" ]] ||
+        die "$* exited with $(<"$scratch/last.status"), not $status: $(tail -n 30 "$scratch"/last.{out,err})"
+}
+
+# shows out|err|FILE REGEX
+shows() {
+    local file=$1
+    [[ $file != out && $file != err ]] || file=$scratch/last.$file
+    grep -aEq -- "$2" "$file" || die "${last_command-} left no /$2/ in $1: $(head -n 40 "$file")"
+}
+
+# Goes to $scratch, with the programs of tests/java/subjects on the class path.
+use_subjects() {
+    export CLASSPATH=${TENURE_TEST_CLASSES:-$scratch/classes}
+    [[ -v TENURE_TEST_CLASSES ]] || compile_java "$CLASSPATH" "$root"/tests/java/subjects/*.java
+    cd "$scratch"
+}
