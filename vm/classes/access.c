@@ -76,12 +76,8 @@ bool access_check_class(vm_thread *thread, const vm_class *from, const vm_class 
     target = element_of(target);
     if (!from || from->is_trusted || class_is_primitive(target) || classes_share_package(from, target))
         return true;
-    if (target->access & BC_ACC_PUBLIC) {
-        AUTO_FREE char *refusal = module_refusal(thread, from, target);
-        if (refusal)
-            throw_new(thread, "IllegalAccessError", "%s", refusal);
-        return !refusal;
-    }
+    if (target->access & BC_ACC_PUBLIC)
+        return module_check_access(thread, from, target);
     AUTO_FREE char *from_name = class_java_name(from), *name = class_java_name(target);
     AUTO_FREE char *origins = classes_describe_origins(thread, target, from);
     throw_new(thread, "IllegalAccessError", "failed to access class %s from class %s %s", name, from_name,

@@ -45,6 +45,7 @@ struct vm_method {
     uint16_t access;
     uint8_t argument_count; /* with the receiver */
     char result_type;       /* as vm_field.type, or 'V' */
+    uint8_t annotations; /* those that the VM heeds, once backtrace.c has looked */
 };
 
 typedef enum {

@@ -1,4 +1,4 @@
-/* Modules, as far as loading and access checks need them. None of these collects. */
+/* Modules, as far as loading and access checks need them. Only module_check_access collects. */
 #ifndef VM_MODULES_MODULES_H
 #define VM_MODULES_MODULES_H
 
@@ -12,12 +12,16 @@ void module_assign(vm_thread *thread, vm_class *class);
  * package is in it. The name lasts for ever. */
 const char *module_of_boot_class(const char *class_name);
 
-/* NULL if `from` may use the public class `target`; else why not, for the caller to free. */
-char *module_refusal(vm_thread *thread, const vm_class *from, const vm_class *target);
+/* Whether `from` may use the public class `target`. Throws IllegalAccessError. */
+bool module_check_access(vm_thread *thread, const vm_class *from, const vm_class *target);
 bool classes_share_module(const vm_class *a, const vm_class *b);
 
 /* For messages, in HotSpot's words: "module java.base of loader 'bootstrap'". The caller frees it. */
 char *module_describe(vm_thread *thread, const vm_class *class);
+
+/* Of the class's module; NULL if it has none. The name is a String. */
+gc_object *module_name(const vm_class *class);
+const char *module_version(const vm_class *class);
 
 /* The loader is dead. */
 void modules_unload(vm_thread *thread, vm_loader *loader);

@@ -1,8 +1,8 @@
-/* The frames that a Throwable remembers. */
+/* Stack traces: the frames that a Throwable remembers, and those of other threads. */
 #ifndef VM_RUNTIME_BACKTRACE_H
 #define VM_RUNTIME_BACKTRACE_H
 
-#include "vm/vm.h"
+#include "vm/interp/frame.h"
 #include <stdio.h>
 
 /* Sets `backtrace` and `depth` from the thread's stack. Runs no Java code. With no memory it leaves them. */
@@ -16,5 +16,32 @@ void backtrace_fill_reserved(vm_thread *thread, gc_object *throwable);
 /* In Java's format, without running Java or collecting: for failures during boot, crashes and SIGQUIT. */
 void backtrace_print_throwable(FILE *out, gc_object *throwable); /* with its message and causes */
 void backtrace_print_thread(FILE *out, const vm_thread *thread);
+
+/* Whether stack traces leave out the method's frames, as they do those of lambda forms and hidden classes. */
+bool method_is_hidden(vm_method *method);
+bool method_is_caller_sensitive(vm_method *method);
+
+typedef struct {
+    vm_method *method;
+    const union vm_word *pc;
+} vm_trace_frame;
+
+typedef struct {
+    vm_trace_frame *frames;
+    uint32_t depth;
+} vm_trace;
+
+uint32_t trace_frame_offset(vm_trace_frame frame); /* as frame_bytecode_offset */
+/* Good until the next collection. */
+vm_trace backtrace_frames(gc_object *throwable);
+/* Whether the first of those frames is where the throwable was made, with no hidden one above it. */
+bool backtrace_starts_at_origin(gc_object *throwable);
+
+/* Copies up to `limit` frames of this thread or a stopped one, and keeps their classes in handles of the
+ * caller's scope. Never collects. */
+vm_trace trace_capture(vm_thread *thread, const vm_thread *target, uint32_t limit);
+/* Makes a StackTraceElement[] of a captured trace, and frees the trace. */
+gc_object *trace_to_elements(vm_thread *thread, vm_trace trace);
+void trace_element_fill(vm_thread *thread, gc_handle element, const vm_method *method, uint32_t offset);
 
 #endif

@@ -1,0 +1,137 @@
+/* Resolves the parts of a call site or constant (JVMS 5.4.3.5, 5.4.3.6) and hands them to MethodHandleNatives. */
+#include "vm/invoke/linkage.h"
+#include "vm/classes/access.h"
+#include "vm/classes/loader.h"
+#include "vm/classes/resolve.h"
+#include "vm/interp/call.h"
+#include "vm/invoke/member_name.h"
+#include "vm/objects/strings.h"
+#include "vm/reflect/members.h"
+#include "vm/reflect/mirrors.h"
+
+#define UPCALL(name, descriptor, ...) \
+    call_exact(thread, KNOWN_METHOD(thread, JAVA_HANDLE_NATIVES, name, descriptor), __VA_ARGS__).ref
+
+/* The helpers give NULL once an exception is pending, so that a series needs one check at its end. */
+
+static void check_access(vm_thread *thread, const vm_class *caller, const gc_object *mirror)
+{
+    if (caller->is_foreign && !thread->exception)
+        access_check_class(thread, caller, class_from_mirror(mirror));
+}
+
+/* A MethodType or a Class. */
+static gc_object *type_of(vm_thread *thread, vm_class *caller, const char *descriptor)
+{
+    if (*descriptor != '(') {
+        gc_object *mirror = mirror_of_type(thread, caller, descriptor);
+        check_access(thread, caller, mirror);
+        return thread->exception ? NULL : mirror;
+    }
+    GC_SCOPE(thread->mutator);
+    gc_handle parameters = HOLD(parameter_mirrors(thread, caller, descriptor));
+    for (uint32_t i = 0; *parameters && i < gc_array_length(*parameters); i++)
+        check_access(thread, caller, element_at(*parameters, i));
+    gc_handle result = HOLD(type_of(thread, caller, descriptor_result(descriptor)));
+    return UPCALL("findMethodHandleType", "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
+                  result, parameters);
+}
+
+static gc_object *constant_object(vm_thread *thread, vm_class *caller, uint16_t index)
+{
+    if (thread->exception)
+        return NULL;
+    const bc_constant *constant = &caller->file->constants[index];
+    if (constant->tag >= BC_CONSTANT_INTEGER && constant->tag <= BC_CONSTANT_DOUBLE)
+        return value_box(thread, *bc_constant_descriptor(caller->file, index), (vm_value){.bits = constant->bits});
+    const gc_ref *cell = resolve_constant(thread, caller, index);
+    return cell ? gc_load(cell) : NULL;
+}
+
+/* What a bootstrap method is called with, in handles of the caller's scope. */
+typedef struct {
+    gc_handle method, name, type, arguments;
+} bootstrap_call;
+
+static bootstrap_call resolve_bootstrap(vm_thread *thread, vm_class *caller, uint16_t index)
+{
+    bc_member_ref ref = bc_member_ref_at(caller->file, index);
+    bc_bootstrap bootstrap = bc_bootstrap_at(caller->file, ref.class_index);
+    bootstrap_call call;
+    call.method = HOLD(constant_object(thread, caller, bootstrap.handle_index));
+    call.name = HOLD(string_intern_utf8(thread, ref.name.chars));
+    call.type = HOLD(type_of(thread, caller, ref.descriptor.chars));
+    call.arguments =
+        HOLD(bootstrap.argument_count ? array_new(thread, vm.object_array_class, bootstrap.argument_count) : NULL);
+    for (uint32_t i = 0; i < bootstrap.argument_count && !thread->exception; i++)
+        element_set(thread, call.arguments, i, constant_object(thread, caller, bc_u16(bootstrap.arguments + 2 * i)));
+    return call;
+}
+
+/* `box` is the array in which Java left the appendix. */
+static bool adopt_invoker(vm_thread *thread, vm_class *caller, gc_object *invoker, gc_handle box, vm_call_site *site)
+{
+    if (!invoker)
+        return false;
+    HOLD(invoker);
+    site->target = member_name_method(invoker);
+    *site->appendix = element_at(*box, 0);
+    return class_initialize(thread, site->target->owner) && class_depend_on(thread, caller, site->target->owner);
+}
+
+bool link_invokedynamic(vm_thread *thread, vm_class *caller, uint16_t index, vm_call_site *site)
+{
+    GC_SCOPE(thread->mutator);
+    bootstrap_call call = resolve_bootstrap(thread, caller, index);
+    gc_handle box = HOLD(array_new(thread, vm.object_array_class, 1));
+    gc_object *invoker = UPCALL("linkCallSite",
+                                "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
+                                "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+                                &caller->mirror, index, call.method, call.name, call.type, call.arguments, box);
+    return adopt_invoker(thread, caller, invoker, box, site);
+}
+
+bool link_polymorphic_call(vm_thread *thread, vm_class *caller, uint16_t index, vm_call_site *site)
+{
+    GC_SCOPE(thread->mutator);
+    bc_member_ref ref = bc_member_ref_at(caller->file, index);
+    gc_handle class = HOLD(constant_object(thread, caller, ref.class_index));
+    gc_handle name = HOLD(string_intern_utf8(thread, ref.name.chars));
+    gc_handle type = HOLD(type_of(thread, caller, ref.descriptor.chars));
+    gc_handle box = HOLD(array_new(thread, vm.object_array_class, 1));
+    gc_object *invoker = UPCALL("linkMethod",
+                                "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;"
+                                "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+                                &caller->mirror, BC_REF_INVOKE_VIRTUAL, class, name, type, box);
+    return adopt_invoker(thread, caller, invoker, box, site);
+}
+
+static gc_object *link_method_handle(vm_thread *thread, vm_class *caller, int kind, uint16_t member_index)
+{
+    bc_member_ref ref = bc_member_ref_at(caller->file, member_index);
+    gc_handle class = HOLD(constant_object(thread, caller, ref.class_index));
+    if (*class && kind > BC_REF_PUT_STATIC)
+        resolve_check_class_kind(thread, class_from_mirror(*class),
+                                 bc_tag_at(caller->file, member_index) == BC_CONSTANT_INTERFACE_METHOD);
+    gc_handle name = HOLD(string_intern_utf8(thread, ref.name.chars));
+    gc_handle type = HOLD(type_of(thread, caller, ref.descriptor.chars));
+    return UPCALL("linkMethodHandleConstant",
+                  "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)"
+                  "Ljava/lang/invoke/MethodHandle;",
+                  &caller->mirror, kind, class, name, type);
+}
+
+gc_object *link_constant(vm_thread *thread, vm_class *caller, uint16_t index)
+{
+    GC_SCOPE(thread->mutator);
+    const bc_constant *constant = &caller->file->constants[index];
+    if (constant->tag == BC_CONSTANT_METHOD_TYPE)
+        return type_of(thread, caller, class_utf8(caller, constant->first));
+    if (constant->tag == BC_CONSTANT_METHOD_HANDLE)
+        return link_method_handle(thread, caller, constant->first, constant->second);
+    bootstrap_call call = resolve_bootstrap(thread, caller, index);
+    return UPCALL("linkDynamicConstant",
+                  "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)"
+                  "Ljava/lang/Object;",
+                  &caller->mirror, index, call.method, call.name, call.type, call.arguments);
+}

@@ -1,0 +1,256 @@
+/* Throwable.backtrace is an Object[]: first a long[] that holds a saved_trace, then the mirrors that keep the
+ * frames' unloadable classes alive. Bytecode offsets, lines and names are worked out only when someone asks. */
+#include "vm/runtime/backtrace.h"
+#include "vm/modules/modules.h"
+#include "vm/objects/strings.h"
+#include "vm/reflect/mirrors.h"
+
+#define JAVA_TRACE_ELEMENT "java/lang/StackTraceElement"
+
+enum { MOST_FRAMES = 1024, RESERVED_FRAMES = 32 };
+
+typedef struct {
+    uint64_t starts_at_origin;
+    vm_trace_frame frames[];
+} saved_trace;
+
+/* ---- Which frames show ---- */
+
+enum { ANNOTATIONS_READ = 1, ANNOTATED_HIDDEN = 2, ANNOTATED_CALLER_SENSITIVE = 4 };
+
+static uint8_t read_annotations(vm_method *method)
+{
+    const vm_class *owner = method->owner;
+    uint8_t found = ANNOTATIONS_READ;
+    if (!owner->is_foreign) {
+        if (bc_has_annotation(owner->file, method->source->attributes, "Ljdk/internal/vm/annotation/Hidden;"))
+            found |= ANNOTATED_HIDDEN;
+        if (bc_has_annotation(owner->file, method->source->attributes, "Ljdk/internal/reflect/CallerSensitive;"))
+            found |= ANNOTATED_CALLER_SENSITIVE;
+    }
+    __atomic_store_n(&method->annotations, found, __ATOMIC_RELAXED);
+    return found;
+}
+
+static uint8_t annotations_of(vm_method *method)
+{
+    uint8_t known = __atomic_load_n(&method->annotations, __ATOMIC_RELAXED);
+    return LIKELY(known) ? known : read_annotations(method);
+}
+
+bool method_is_hidden(vm_method *method)
+{
+    return method->owner->is_hidden || annotations_of(method) & ANNOTATED_HIDDEN;
+}
+
+bool method_is_caller_sensitive(vm_method *method)
+{
+    return annotations_of(method) & ANNOTATED_CALLER_SENSITIVE;
+}
+
+static vm_frame *skip_own_methods(vm_frame *frame, vm_class *class, const char *name)
+{
+    while (frame && strcmp(frame->method->name, name) == 0 && class_is_subtype(class, frame->method->owner))
+        frame = frame_skip_entries(frame->caller);
+    return frame;
+}
+
+/* The frame that made the throwable. */
+static vm_frame *origin_of(const vm_thread *thread, const gc_object *throwable)
+{
+    vm_class *class = class_of(throwable);
+    return skip_own_methods(skip_own_methods(frame_skip_entries(thread->frame), class, "fillInStackTrace"), class,
+                            "<init>");
+}
+
+/* Takes the next frame that shows off the stack at *rest. */
+static bool next_shown(vm_frame **rest, vm_trace_frame *shown)
+{
+    vm_frame *frame = *rest;
+    while (frame && (!frame->method || method_is_hidden(frame->method)))
+        frame = frame->caller;
+    if (frame) {
+        *shown = (vm_trace_frame){frame->method, frame->pc};
+        *rest = frame->caller;
+    }
+    return frame;
+}
+
+typedef struct {
+    uint32_t frames, mirrors;
+} trace_size;
+
+static trace_size measure(vm_frame *rest, uint32_t limit)
+{
+    trace_size size = {0};
+    for (vm_trace_frame frame; size.frames < limit && next_shown(&rest, &frame); size.frames++)
+        size.mirrors += !frame.method->owner->is_permanent;
+    return size;
+}
+
+/* ---- Throwables ---- */
+
+static saved_trace *saved_trace_of(gc_object *throwable)
+{
+    gc_object *backtrace = GET_REF(throwable, JAVA_THROWABLE, "backtrace");
+    return backtrace ? (saved_trace *)ARRAY_ELEMENTS(int64_t, element_at(backtrace, 0)) : NULL;
+}
+
+static gc_object *allocate_backtrace(vm_thread *thread, trace_size size)
+{
+    GC_SCOPE(thread->mutator);
+    uint32_t words = (sizeof(saved_trace) + size.frames * sizeof(vm_trace_frame)) / sizeof(int64_t);
+    gc_handle frames = HOLD(gc_allocate_array(thread->mutator, vm.primitive_arrays['J']->layout, words));
+    gc_object *backtrace =
+        *frames ? gc_allocate_array(thread->mutator, vm.object_array_class->layout, 1 + size.mirrors) : NULL;
+    if (backtrace)
+        element_set(thread, &backtrace, 0, *frames);
+    return backtrace;
+}
+
+static void save(vm_thread *thread, gc_object *throwable, gc_object *backtrace, vm_frame *rest, uint32_t limit)
+{
+    saved_trace *saved = (saved_trace *)ARRAY_ELEMENTS(int64_t, element_at(backtrace, 0));
+    saved->starts_at_origin = rest && !method_is_hidden(rest->method);
+    uint32_t depth = 0, mirrors = 0;
+    for (; depth < limit && next_shown(&rest, &saved->frames[depth]); depth++) {
+        const vm_class *owner = saved->frames[depth].method->owner;
+        if (!owner->is_permanent)
+            element_set(thread, &backtrace, ++mirrors, owner->mirror);
+    }
+    SET_REF(thread, throwable, JAVA_THROWABLE, "backtrace", backtrace);
+    FIELD(int32_t, throwable, JAVA_THROWABLE, "depth") = (int32_t)depth;
+}
+
+void backtrace_fill(vm_thread *thread, gc_handle throwable)
+{
+    vm_frame *origin = origin_of(thread, *throwable);
+    trace_size size = measure(origin, MOST_FRAMES);
+    gc_object *backtrace = allocate_backtrace(thread, size);
+    if (backtrace)
+        save(thread, *throwable, backtrace, origin, size.frames);
+}
+
+bool backtrace_reserve(vm_thread *thread, gc_handle throwable)
+{
+    gc_object *backtrace = allocate_backtrace(thread, (trace_size){RESERVED_FRAMES, RESERVED_FRAMES});
+    if (backtrace)
+        save(thread, *throwable, backtrace, NULL, 0);
+    return backtrace;
+}
+
+void backtrace_fill_reserved(vm_thread *thread, gc_object *throwable)
+{
+    save(thread, throwable, GET_REF(throwable, JAVA_THROWABLE, "backtrace"), frame_skip_entries(thread->frame),
+         RESERVED_FRAMES);
+}
+
+vm_trace backtrace_frames(gc_object *throwable)
+{
+    saved_trace *saved = saved_trace_of(throwable);
+    return saved ? (vm_trace){saved->frames, FIELD(uint32_t, throwable, JAVA_THROWABLE, "depth")} : (vm_trace){0};
+}
+
+bool backtrace_starts_at_origin(gc_object *throwable)
+{
+    const saved_trace *saved = saved_trace_of(throwable);
+    return saved && saved->starts_at_origin;
+}
+
+/* ---- StackTraceElements ---- */
+
+uint32_t trace_frame_offset(vm_trace_frame frame)
+{
+    return frame_bytecode_offset(&(vm_frame){.method = frame.method, .pc = frame.pc});
+}
+
+static const char *source_file(const vm_class *class)
+{
+    bc_bytes body = class_attribute(class, "SourceFile");
+    return body.data ? class_utf8(class, bc_u16(body.data)) : NULL;
+}
+
+enum { NATIVE_LINE = -2 };
+
+static int line_at(const vm_method *method, uint32_t offset)
+{
+    return method->access & BC_ACC_NATIVE ? NATIVE_LINE : bc_line_at(method->owner->file, &method->source->code, offset);
+}
+
+void trace_element_fill(vm_thread *thread, gc_handle element, const vm_method *method, uint32_t offset)
+{
+    vm_class *class = method->owner;
+    const char *file = source_file(class), *version = module_version(class);
+#define SET(field, value) SET_REF(thread, *element, JAVA_TRACE_ELEMENT, field, value)
+    SET("declaringClassObject", class->mirror);
+    SET("declaringClass", class_name_string(thread, class));
+    SET("methodName", string_intern_utf8(thread, method->name));
+    SET("fileName", file ? string_intern_utf8(thread, file) : NULL);
+    SET("moduleName", module_name(class));
+    SET("moduleVersion", version ? string_intern_utf8(thread, version) : NULL);
+    gc_object *loader = GET_REF(class->mirror, JAVA_CLASS, "classLoader");
+    SET("classLoaderName", loader ? GET_REF(loader, JAVA_CLASS_LOADER, "name") : NULL);
+#undef SET
+    FIELD(int32_t, *element, JAVA_TRACE_ELEMENT, "lineNumber") = line_at(method, offset);
+}
+
+vm_trace trace_capture(vm_thread *thread, const vm_thread *target, uint32_t limit)
+{
+    vm_frame *rest = target->frame;
+    vm_trace trace = {.depth = measure(rest, limit).frames};
+    trace.frames = vm_allocate((trace.depth + 1) * sizeof *trace.frames);
+    for (uint32_t i = 0; i < trace.depth && next_shown(&rest, &trace.frames[i]); i++)
+        if (!trace.frames[i].method->owner->is_permanent)
+            HOLD(trace.frames[i].method->owner->mirror);
+    return trace;
+}
+
+gc_object *trace_to_elements(vm_thread *thread, vm_trace trace)
+{
+    GC_SCOPE(thread->mutator);
+    vm_class *class = thread->exception ? NULL : KNOWN_CLASS(thread, JAVA_TRACE_ELEMENT);
+    gc_handle array = HOLD(array_new_of(thread, class, (int32_t)trace.depth)), element = HOLD(NULL);
+    for (uint32_t i = 0; i < trace.depth && !thread->exception && (*element = object_new(thread, class)); i++) {
+        trace_element_fill(thread, element, trace.frames[i].method, trace_frame_offset(trace.frames[i]));
+        element_set(thread, array, i, *element);
+    }
+    free(trace.frames);
+    return thread->exception ? NULL : *array;
+}
+
+/* ---- Printing from C ---- */
+
+static void print_frame(FILE *out, vm_trace_frame frame)
+{
+    AUTO_FREE char *class = class_java_name(frame.method->owner);
+    const char *file = source_file(frame.method->owner);
+    int line = line_at(frame.method, trace_frame_offset(frame));
+    (void)fprintf(out, "\tat %s.%s(%s", class, frame.method->name,
+                  line == NATIVE_LINE ? "Native Method" : file ? file : "Unknown Source");
+    if (file && line >= 0)
+        (void)fprintf(out, ":%d", line);
+    (void)fputs(")\n", out);
+}
+
+void backtrace_print_throwable(FILE *out, gc_object *throwable)
+{
+    enum { MOST_CAUSES = 16 }; /* causes may form a cycle */
+    for (int i = 0; throwable && i < MOST_CAUSES; i++) {
+        AUTO_FREE char *class = class_java_name(class_of(throwable));
+        AUTO_FREE char *message = string_to_utf8(GET_REF(throwable, JAVA_THROWABLE, "detailMessage"));
+        (void)fprintf(out, "%s%s%s%s\n", i ? "Caused by: " : "", class, message ? ": " : "", message ? message : "");
+        vm_trace trace = backtrace_frames(throwable);
+        for (uint32_t k = 0; k < trace.depth; k++)
+            print_frame(out, trace.frames[k]);
+        gc_object *cause = GET_REF(throwable, JAVA_THROWABLE, "cause");
+        throwable = cause == throwable ? NULL : cause;
+    }
+}
+
+void backtrace_print_thread(FILE *out, const vm_thread *thread)
+{
+    vm_frame *rest = thread->frame;
+    vm_trace_frame frame;
+    for (int depth = 0; depth < MOST_FRAMES && next_shown(&rest, &frame); depth++)
+        print_frame(out, frame);
+}
