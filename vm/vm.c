@@ -58,3 +58,13 @@ char *vm_format(const char *format, ...)
     va_end(arguments);
     return text;
 }
+
+FILE *text_open(vm_text *text)
+{
+    return text->out = require_memory(open_memstream(&text->chars, &text->length));
+}
+
+char *text_close(vm_text *text)
+{
+    return require_memory(fclose(text->out) == 0 ? text->chars : NULL);
+}

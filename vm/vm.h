@@ -72,4 +72,14 @@ void *vm_reallocate(void *memory, size_t size_bytes);
 char *vm_format(const char *format, ...) PRINTF_LIKE(1);
 char *vm_vformat(const char *format, va_list arguments);
 
+/* Text that is printed to `out` piece by piece. The caller frees what text_close returns. */
+typedef struct {
+    FILE *out;
+    char *chars;
+    size_t length;
+} vm_text;
+
+FILE *text_open(vm_text *text);
+char *text_close(vm_text *text);
+
 #endif

@@ -113,19 +113,32 @@ vm_method *resolve_method_in(vm_thread *thread, vm_class *from, vm_class *named,
     return access_check_method(thread, from, named, method) ? method : NULL;
 }
 
+bool resolve_check_class_kind(vm_thread *thread, const vm_class *named, bool expects_interface)
+{
+    if (class_is_interface(named) == expects_interface)
+        return true;
+    AUTO_FREE char *name = class_java_name(named);
+    throw_new(thread, "IncompatibleClassChangeError", "Found %s %s, but %s was expected",
+              expects_interface ? "class" : "interface", name, expects_interface ? "interface" : "class");
+    return false;
+}
+
+bool resolve_check_static(vm_thread *thread, const vm_method *method, bool expects_static)
+{
+    if (method_is_static(method) == expects_static)
+        return true;
+    AUTO_FREE char *name = method_java_name(method);
+    throw_new(thread, "IncompatibleClassChangeError", "%s method '%s'",
+              expects_static ? "Expected static" : "Expecting non-static", name);
+    return false;
+}
+
 static void *find_method(vm_thread *thread, vm_class *from, uint16_t index)
 {
     bc_member_ref ref = bc_member_ref_at(from->file, index);
     vm_class *named = resolve_class(thread, from, ref.class_index);
-    if (!named)
+    if (!named || !resolve_check_class_kind(thread, named, from->file->constants[index].tag == BC_CONSTANT_INTERFACE_METHOD))
         return NULL;
-    bool expects_interface = from->file->constants[index].tag == BC_CONSTANT_INTERFACE_METHOD;
-    if (class_is_interface(named) != expects_interface) {
-        AUTO_FREE char *name = class_java_name(named);
-        throw_new(thread, "IncompatibleClassChangeError", "Found %s %s, but %s was expected",
-                  expects_interface ? "class" : "interface", name, expects_interface ? "interface" : "class");
-        return NULL;
-    }
     return resolve_method_in(thread, accessor(from), named, ref.name.chars, ref.descriptor.chars);
 }
 

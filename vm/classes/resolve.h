@@ -17,6 +17,9 @@ vm_field *resolve_field_in(vm_thread *thread, vm_class *from, vm_class *named, c
                            const char *descriptor);
 vm_method *resolve_method_in(vm_thread *thread, vm_class *from, vm_class *named, const char *name,
                              const char *descriptor);
+/* These throw IncompatibleClassChangeError. */
+bool resolve_check_class_kind(vm_thread *thread, const vm_class *named, bool expects_interface);
+bool resolve_check_static(vm_thread *thread, const vm_method *method, bool expects_static);
 
 /* A LinkageError must be thrown again by each later attempt. `key` is the address of what failed to link. */
 void failure_remember(vm_thread *thread, vm_class *class, const void *key);

@@ -161,14 +161,8 @@ static const void *link_exact_call(const linker *l, vm_method *method)
 static const void *link_call(const linker *l)
 {
     vm_method *method = resolve_method(l->thread, l->class, l->index);
-    if (!method)
+    if (!method || !resolve_check_static(l->thread, method, l->opcode == BC_OP_invokestatic))
         return NULL;
-    if (method_is_static(method) != (l->opcode == BC_OP_invokestatic)) {
-        AUTO_FREE char *name = method_java_name(method);
-        throw_new(l->thread, "IncompatibleClassChangeError", "%s method '%s'",
-                  method_is_static(method) ? "Expecting non-static" : "Expected static", name);
-        return NULL;
-    }
     bc_member_ref ref = bc_member_ref_at(l->class->file, l->index);
     vm_method *primitive = method_handle_primitive(method, ref.descriptor.chars);
     if (primitive)

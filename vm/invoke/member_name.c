@@ -127,27 +127,14 @@ static char *descriptor_of(gc_object *type)
     return text_close(&text);
 }
 
-static bool check_kind(vm_thread *thread, int kind, const vm_class *named, const vm_method *method)
-{
-    if (method_is_static(method) != (kind == BC_REF_INVOKE_STATIC)) {
-        AUTO_FREE char *name = method_java_name(method);
-        throw_new(thread, "IncompatibleClassChangeError", "%s method '%s'",
-                  method_is_static(method) ? "Expecting non-static" : "Expected static", name);
-    } else if (kind == (class_is_interface(named) ? BC_REF_INVOKE_VIRTUAL : BC_REF_INVOKE_INTERFACE)) {
-        AUTO_FREE char *name = class_java_name(named);
-        throw_new(thread, "IncompatibleClassChangeError",
-                  class_is_interface(named) ? "Found interface %s, but class was expected"
-                                            : "Found class %s, but interface was expected",
-                  name);
-    }
-    return !thread->exception;
-}
-
 static vm_method *find_method(vm_thread *thread, vm_class *caller, int kind, vm_class *named, const char *name,
                               const char *descriptor)
 {
+    bool dispatches = kind == BC_REF_INVOKE_VIRTUAL || kind == BC_REF_INVOKE_INTERFACE;
+    if (dispatches && !resolve_check_class_kind(thread, named, kind == BC_REF_INVOKE_INTERFACE))
+        return NULL;
     vm_method *method = resolve_method_in(thread, caller, named, name, descriptor);
-    if (!method || !check_kind(thread, kind, named, method))
+    if (!method || !resolve_check_static(thread, method, kind == BC_REF_INVOKE_STATIC))
         return NULL;
     if (method_is_signature_polymorphic(method))
         return method_handle_primitive(method, descriptor); /* Java makes its own handles for the others */

@@ -1,4 +1,5 @@
 /* java.lang.reflect.Array. */
+#include "bytecode/opcodes.h"
 #include "vm/jni/entry.h"
 #include "vm/natives/natives.h"
 #include "vm/reflect/members.h"
@@ -65,7 +66,7 @@ static vm_value set(vm_thread *thread, vm_value *arguments)
 /* libjava names a type by its code in the newarray instruction. */
 static char type_of_code(int code)
 {
-    return "ZCFDBSIJ"[code - 4];
+    return BC_ARRAY_TYPES[code - BC_FIRST_ARRAY_TYPE];
 }
 
 JNIEXPORT jvalue JVM_GetPrimitiveArrayElement(JNIEnv *env, jobject array, jint index, jint code)
