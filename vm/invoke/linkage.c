@@ -1,4 +1,5 @@
-/* Resolves the parts of a call site or constant (JVMS 5.4.3.5, 5.4.3.6) and hands them to MethodHandleNatives. */
+/* Resolves the parts of a call site or constant (JVMS 5.4.3.5, 5.4.3.6) and hands them to
+ * MethodHandleNatives. */
 #include "vm/invoke/linkage.h"
 #include "vm/classes/access.h"
 #include "vm/classes/loader.h"
@@ -33,8 +34,8 @@ static gc_object *type_of(vm_thread *thread, vm_class *caller, const char *descr
     for (uint32_t i = 0; *parameters && i < gc_array_length(*parameters); i++)
         check_access(thread, caller, element_at(*parameters, i));
     gc_handle result = HOLD(type_of(thread, caller, descriptor_result(descriptor)));
-    return UPCALL("findMethodHandleType", "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
-                  result, parameters);
+    return UPCALL("findMethodHandleType",
+                  "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;", result, parameters);
 }
 
 static gc_object *constant_object(vm_thread *thread, vm_class *caller, uint16_t index)
@@ -43,7 +44,8 @@ static gc_object *constant_object(vm_thread *thread, vm_class *caller, uint16_t 
         return NULL;
     const bc_constant *constant = &caller->file->constants[index];
     if (constant->tag >= BC_CONSTANT_INTEGER && constant->tag <= BC_CONSTANT_DOUBLE)
-        return value_box(thread, *bc_constant_descriptor(caller->file, index), (vm_value){.bits = constant->bits});
+        return value_box(thread, *bc_constant_descriptor(caller->file, index),
+                         (vm_value){.bits = constant->bits});
     const gc_ref *cell = resolve_constant(thread, caller, index);
     return cell ? gc_load(cell) : NULL;
 }
@@ -61,22 +63,25 @@ static bootstrap_call resolve_bootstrap(vm_thread *thread, vm_class *caller, uin
     call.method = HOLD(constant_object(thread, caller, bootstrap.handle_index));
     call.name = HOLD(string_intern_utf8(thread, ref.name.chars));
     call.type = HOLD(type_of(thread, caller, ref.descriptor.chars));
-    call.arguments =
-        HOLD(bootstrap.argument_count ? array_new(thread, vm.object_array_class, bootstrap.argument_count) : NULL);
+    call.arguments = HOLD(
+        bootstrap.argument_count ? array_new(thread, vm.object_array_class, bootstrap.argument_count) : NULL);
     for (uint32_t i = 0; i < bootstrap.argument_count && !thread->exception; i++)
-        element_set(thread, call.arguments, i, constant_object(thread, caller, bc_u16(bootstrap.arguments + 2 * i)));
+        element_set(thread, call.arguments, i,
+                    constant_object(thread, caller, bc_u16(bootstrap.arguments + 2 * i)));
     return call;
 }
 
 /* `box` is the array in which Java left the appendix. */
-static bool adopt_invoker(vm_thread *thread, vm_class *caller, gc_object *invoker, gc_handle box, vm_call_site *site)
+static bool adopt_invoker(vm_thread *thread, vm_class *caller, gc_object *invoker, gc_handle box,
+                          vm_call_site *site)
 {
     if (!invoker)
         return false;
     HOLD(invoker);
     site->target = member_name_method(invoker);
     *site->appendix = element_at(*box, 0);
-    return class_initialize(thread, site->target->owner) && class_depend_on(thread, caller, site->target->owner);
+    return class_initialize(thread, site->target->owner) &&
+           class_depend_on(thread, caller, site->target->owner);
 }
 
 bool link_invokedynamic(vm_thread *thread, vm_class *caller, uint16_t index, vm_call_site *site)
@@ -84,10 +89,11 @@ bool link_invokedynamic(vm_thread *thread, vm_class *caller, uint16_t index, vm_
     GC_SCOPE(thread->mutator);
     bootstrap_call call = resolve_bootstrap(thread, caller, index);
     gc_handle box = HOLD(array_new(thread, vm.object_array_class, 1));
-    gc_object *invoker = UPCALL("linkCallSite",
-                                "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-                                "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
-                                &caller->mirror, index, call.method, call.name, call.type, call.arguments, box);
+    gc_object *invoker =
+        UPCALL("linkCallSite",
+               "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
+               "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+               &caller->mirror, index, call.method, call.name, call.type, call.arguments, box);
     return adopt_invoker(thread, caller, invoker, box, site);
 }
 
@@ -130,8 +136,9 @@ gc_object *link_constant(vm_thread *thread, vm_class *caller, uint16_t index)
     if (constant->tag == BC_CONSTANT_METHOD_HANDLE)
         return link_method_handle(thread, caller, constant->first, constant->second);
     bootstrap_call call = resolve_bootstrap(thread, caller, index);
-    return UPCALL("linkDynamicConstant",
-                  "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)"
-                  "Ljava/lang/Object;",
-                  &caller->mirror, index, call.method, call.name, call.type, call.arguments);
+    return UPCALL(
+        "linkDynamicConstant",
+        "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)"
+        "Ljava/lang/Object;",
+        &caller->mirror, index, call.method, call.name, call.type, call.arguments);
 }

@@ -32,7 +32,8 @@ static vm_field *member_name_field(gc_object *member)
     return FIELD(vm_field *, member, JAVA_MEMBER_NAME, "vm_target");
 }
 
-static void set_member(vm_thread *thread, gc_object *member, const vm_class *class, void *target, int32_t flags)
+static void set_member(vm_thread *thread, gc_object *member, const vm_class *class, void *target,
+                       int32_t flags)
 {
     SET_REF(thread, member, JAVA_MEMBER_NAME, "clazz", class->mirror);
     FIELD(void *, member, JAVA_MEMBER_NAME, "vm_target") = target;
@@ -49,12 +50,13 @@ static void set_field(vm_thread *thread, gc_object *member, vm_field *field, boo
 }
 
 /* The kind that is stored is how the call is really dispatched, whatever was asked for. */
-static void set_method(vm_thread *thread, gc_object *member, const vm_class *named, vm_method *method, bool is_exact)
+static void set_method(vm_thread *thread, gc_object *member, const vm_class *named, vm_method *method,
+                       bool is_exact)
 {
     const vm_class *class = method->owner;
-    int kind = method_is_static(method)                      ? BC_REF_INVOKE_STATIC
+    int kind = method_is_static(method)                     ? BC_REF_INVOKE_STATIC
                : is_exact || !method_needs_dispatch(method) ? BC_REF_INVOKE_SPECIAL
-                                                             : BC_REF_INVOKE_VIRTUAL;
+                                                            : BC_REF_INVOKE_VIRTUAL;
     if (kind == BC_REF_INVOKE_VIRTUAL && class_is_interface(class)) {
         if (class_is_interface(named))
             kind = BC_REF_INVOKE_INTERFACE;
@@ -127,8 +129,8 @@ static char *descriptor_of(gc_object *type)
     return text_close(&text);
 }
 
-static vm_method *find_method(vm_thread *thread, vm_class *caller, int kind, vm_class *named, const char *name,
-                              const char *descriptor)
+static vm_method *find_method(vm_thread *thread, vm_class *caller, int kind, vm_class *named,
+                              const char *name, const char *descriptor)
 {
     bool dispatches = kind == BC_REF_INVOKE_VIRTUAL || kind == BC_REF_INVOKE_INTERFACE;
     if (dispatches && !resolve_check_class_kind(thread, named, kind == BC_REF_INVOKE_INTERFACE))
@@ -138,8 +140,9 @@ static vm_method *find_method(vm_thread *thread, vm_class *caller, int kind, vm_
         return NULL;
     if (method_is_signature_polymorphic(method))
         return method_handle_primitive(method, descriptor); /* Java makes its own handles for the others */
-    return kind == BC_REF_INVOKE_SPECIAL ? method_select_special(thread, caller ? caller : named, named, method)
-                                         : method;
+    return kind == BC_REF_INVOKE_SPECIAL
+               ? method_select_special(thread, caller ? caller : named, named, method)
+               : method;
 }
 
 static bool resolve_member(vm_thread *thread, gc_handle member, vm_class *caller, bool is_speculative)
@@ -170,7 +173,8 @@ static vm_value resolve(vm_thread *thread, vm_value *arguments)
 {
     gc_handle member = &arguments[0].ref;
     bool is_speculative = arguments[3].i;
-    if (member_name_method(*member) || resolve_member(thread, member, class_argument(arguments[1]), is_speculative))
+    if (member_name_method(*member) ||
+        resolve_member(thread, member, class_argument(arguments[1]), is_speculative))
         return arguments[0];
     if (is_speculative && exception_is(thread, "LinkageError"))
         thread->exception = NULL;
@@ -206,19 +210,21 @@ static vm_value member_info(vm_thread *thread, vm_value *arguments)
     int32_t flags = flags_of(arguments[0].ref), kind = flags >> KIND_SHIFT & KIND_MASK;
     int64_t index = flags & IS_FIELD                  ? (int64_t)member_name_field(arguments[0].ref)->offset
                     : kind == BC_REF_INVOKE_INTERFACE ? 0
-                    : kind == BC_REF_INVOKE_VIRTUAL   ? abs(member_name_method(arguments[0].ref)->vtable_index)
-                                                      : -1;
+                    : kind == BC_REF_INVOKE_VIRTUAL ? abs(member_name_method(arguments[0].ref)->vtable_index)
+                                                    : -1;
     gc_handle info = HOLD(array_new(thread, vm.object_array_class, 2));
     if (*info) {
         element_set(thread, info, 0, value_box(thread, 'J', VM_LONG(index)));
         element_set(thread, info, 1,
-                    flags & IS_FIELD ? GET_REF(arguments[0].ref, JAVA_MEMBER_NAME, "clazz") : arguments[0].ref);
+                    flags & IS_FIELD ? GET_REF(arguments[0].ref, JAVA_MEMBER_NAME, "clazz")
+                                     : arguments[0].ref);
     }
     return VM_REF(*info);
 }
 
 /* No compiled code depends on a call site, and the VM has no list of constants to compare with Java's. */
-static vm_value nothing_to_do(vm_thread *thread __attribute__((unused)), vm_value *arguments __attribute__((unused)))
+static vm_value nothing_to_do(vm_thread *thread __attribute__((unused)),
+                              vm_value *arguments __attribute__((unused)))
 {
     return VM_VOID;
 }

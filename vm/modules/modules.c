@@ -47,8 +47,9 @@ static int compare_packages(const void *first, const void *second)
 static vm_package *find_package(const vm_loader *loader, bc_text name)
 {
     pthread_mutex_lock(&module_lock);
-    vm_package **node =
-        loader->modules ? tfind(&(vm_package){.name = name}, &loader->modules->packages, compare_packages) : NULL;
+    vm_package **node = loader->modules
+                            ? tfind(&(vm_package){.name = name}, &loader->modules->packages, compare_packages)
+                            : NULL;
     vm_package *package = node ? *node : NULL;
     pthread_mutex_unlock(&module_lock);
     return package;
@@ -123,8 +124,8 @@ char *module_describe(vm_thread *thread, const vm_class *class)
     if (!name)
         return vm_format("unnamed module of loader %s", loader);
     bool shows_version = version && class->is_foreign;
-    return vm_format("module %s%s%s of loader %s", name, shows_version ? "@" : "", shows_version ? version : "",
-                     loader);
+    return vm_format("module %s%s%s of loader %s", name, shows_version ? "@" : "",
+                     shows_version ? version : "", loader);
 }
 
 /* ---- Access ---- */
@@ -143,8 +144,8 @@ static void refuse(vm_thread *thread, const vm_class *from, const vm_class *targ
     AUTO_FREE char *name = class_java_name(target), *module = module_title(thread, target);
     AUTO_FREE char *reason = package ? vm_format("%s does not export %s to %s", module, package, from_module)
                                      : vm_format("%s does not read %s", from_module, module);
-    throw_new(thread, "IllegalAccessError", "class %s (in %s) cannot access class %s (in %s) because %s", from_name,
-              from_module, name, module, reason);
+    throw_new(thread, "IllegalAccessError", "class %s (in %s) cannot access class %s (in %s) because %s",
+              from_name, from_module, name, module, reason);
 }
 
 bool module_check_access(vm_thread *thread, const vm_class *from, const vm_class *target)
@@ -154,7 +155,9 @@ bool module_check_access(vm_thread *thread, const vm_class *from, const vm_class
     GC_SCOPE(thread->mutator);
     gc_handle reader = HOLD(module_of(from)), owner = HOLD(module_of(target));
     if (module_name(from) && *owner != *base_module &&
-        !call_exact(thread, KNOWN_METHOD(thread, JAVA_MODULE, "canRead", "(Ljava/lang/Module;)Z"), reader, owner).i) {
+        !call_exact(thread, KNOWN_METHOD(thread, JAVA_MODULE, "canRead", "(Ljava/lang/Module;)Z"), reader,
+                    owner)
+             .i) {
         if (!thread->exception)
             refuse(thread, from, target, NULL);
         return false;
@@ -164,7 +167,8 @@ bool module_check_access(vm_thread *thread, const vm_class *from, const vm_class
         return true;
     AUTO_FREE char *name = java_name_of(package->name.chars);
     gc_handle string = HOLD(string_from_utf8(thread, name));
-    vm_method *is_exported = KNOWN_METHOD(thread, JAVA_MODULE, "isExported", "(Ljava/lang/String;Ljava/lang/Module;)Z");
+    vm_method *is_exported =
+        KNOWN_METHOD(thread, JAVA_MODULE, "isExported", "(Ljava/lang/String;Ljava/lang/Module;)Z");
     if (!call_exact(thread, is_exported, owner, string, reader).i && !thread->exception)
         refuse(thread, from, target, name);
     return !thread->exception;
@@ -184,7 +188,8 @@ static void free_package(void *package)
 }
 
 /* Returns a package that another module has, if there is one. Needs module_lock. */
-static const vm_package *add_module(vm_loader *loader, vm_module *module, bool is_open, const gc_object *names)
+static const vm_package *add_module(vm_loader *loader, vm_module *module, bool is_open,
+                                    const gc_object *names)
 {
     if (!loader->modules)
         loader->modules = vm_allocate(sizeof *loader->modules);
@@ -227,8 +232,8 @@ static vm_value define_module(vm_thread *thread, vm_value *arguments)
     if (taken) {
         AUTO_FREE char *package = java_name_of(taken->name.chars);
         throw_new(thread, "IllegalStateException",
-                  "Package %s for module %s is already in another module, %s, defined to the class loader", package,
-                  module->name, taken->module->name);
+                  "Package %s for module %s is already in another module, %s, defined to the class loader",
+                  package, module->name, taken->module->name);
     } else if (!is_base_defined()) {
         __atomic_store_n(&base_module, kept, __ATOMIC_RELEASE);
         classes_for_each(assign_late, thread);
@@ -260,7 +265,8 @@ static vm_value export_to_all(vm_thread *thread, vm_value *arguments)
     return VM_VOID;
 }
 
-static vm_value left_to_java(vm_thread *thread __attribute__((unused)), vm_value *arguments __attribute__((unused)))
+static vm_value left_to_java(vm_thread *thread __attribute__((unused)),
+                             vm_value *arguments __attribute__((unused)))
 {
     return VM_VOID;
 }

@@ -35,14 +35,16 @@ static void throw_mismatch(vm_thread *thread)
 
 static vm_value get_length(vm_thread *thread, vm_value *arguments)
 {
-    return component_of(thread, arguments[0].ref, false) ? VM_INT(gc_array_length(arguments[0].ref)) : VM_VOID;
+    return component_of(thread, arguments[0].ref, false) ? VM_INT(gc_array_length(arguments[0].ref))
+                                                         : VM_VOID;
 }
 
 static vm_value get(vm_thread *thread, vm_value *arguments)
 {
     const vm_class *component = component_of(thread, arguments[0].ref, false);
     void *element = component ? checked_element(thread, arguments[0].ref, arguments[1].i) : NULL;
-    return element ? VM_REF(value_box(thread, component->type, value_load(element, component->type))) : VM_VOID;
+    return element ? VM_REF(value_box(thread, component->type, value_load(element, component->type)))
+                   : VM_VOID;
 }
 
 static vm_value set(vm_thread *thread, vm_value *arguments)

@@ -30,8 +30,8 @@ static vm_value wrap_exception(vm_thread *thread)
 {
     gc_handle cause = exception_take(thread);
     gc_object *wrapper = call_new(thread,
-                                  KNOWN_METHOD(thread, "java/lang/reflect/InvocationTargetException", "<init>",
-                                               "(Ljava/lang/Throwable;)V"),
+                                  KNOWN_METHOD(thread, "java/lang/reflect/InvocationTargetException",
+                                               "<init>", "(Ljava/lang/Throwable;)V"),
                                   cause);
     if (wrapper)
         thread->exception = wrapper;
@@ -61,7 +61,8 @@ static vm_value invoke_method(vm_thread *thread, vm_value *arguments)
     if (!unpack(thread, GET_REF(*reflected, JAVA_METHOD, "parameterTypes"), *boxes, values + has_receiver))
         return VM_VOID;
     vm_value result = call_values(thread, method, values);
-    return thread->exception ? wrap_exception(thread) : VM_REF(value_box(thread, method->result_type, result));
+    return thread->exception ? wrap_exception(thread)
+                             : VM_REF(value_box(thread, method->result_type, result));
 }
 
 static vm_value new_instance(vm_thread *thread, vm_value *arguments)
@@ -70,8 +71,8 @@ static vm_value new_instance(vm_thread *thread, vm_value *arguments)
     gc_handle object = HOLD(object_new(thread, constructor->owner));
     vm_value values[constructor->argument_count];
     values[0] = VM_REF(*object);
-    if (!*object ||
-        !unpack(thread, GET_REF(arguments[0].ref, JAVA_CONSTRUCTOR, "parameterTypes"), arguments[1].ref, values + 1))
+    if (!*object || !unpack(thread, GET_REF(arguments[0].ref, JAVA_CONSTRUCTOR, "parameterTypes"),
+                            arguments[1].ref, values + 1))
         return VM_VOID;
     call_values(thread, constructor, values);
     return thread->exception ? wrap_exception(thread) : VM_REF(*object);

@@ -1,4 +1,5 @@
-/* The natives of java.lang.Class that describe the class itself, and the constant pool that annotations read. */
+/* The natives of java.lang.Class that describe the class itself, and the constant pool that annotations read.
+ */
 #include "vm/classes/access.h"
 #include "vm/natives/natives.h"
 #include "vm/objects/strings.h"
@@ -8,11 +9,11 @@
 #define JAVA_CONSTANT_POOL "jdk/internal/reflect/ConstantPool"
 
 /* Defines a native that is one expression of `class`, its first argument. */
-#define CLASS_QUERY(name, result)                                                  \
+#define CLASS_QUERY(name, result)                                                        \
     static vm_value name(vm_thread *thread __attribute__((unused)), vm_value *arguments) \
-    {                                                                              \
-        vm_class *class = class_from_mirror(arguments[0].ref);                     \
-        return result;                                                             \
+    {                                                                                    \
+        vm_class *class = class_from_mirror(arguments[0].ref);                           \
+        return result;                                                                   \
     }
 
 static gc_object *class_bytes(vm_thread *thread, const vm_class *class, const char *attribute)
@@ -20,12 +21,12 @@ static gc_object *class_bytes(vm_thread *thread, const vm_class *class, const ch
     return class->file ? attribute_bytes(thread, class, class->file->attributes, attribute) : NULL;
 }
 
-CLASS_QUERY(is_instance, VM_INT(arguments[1].ref && class_is_subtype(class_of(arguments[1].ref), class)))
+CLASS_QUERY(is_instance, VM_INT(arguments[1].ref &&class_is_subtype(class_of(arguments[1].ref), class)))
 CLASS_QUERY(is_interface, VM_INT(class_is_interface(class)))
 CLASS_QUERY(is_array, VM_INT(class->component != NULL))
 CLASS_QUERY(is_primitive, VM_INT(class_is_primitive(class)))
 CLASS_QUERY(is_hidden, VM_INT(class->is_hidden))
-CLASS_QUERY(is_record, VM_INT(class->file && class->file->components))
+CLASS_QUERY(is_record, VM_INT(class->file &&class->file->components))
 CLASS_QUERY(access_flags, VM_INT(class->access))
 CLASS_QUERY(init_name, VM_REF(class_name_string(thread, class)))
 CLASS_QUERY(superclass, VM_REF(class_is_interface(class) ? NULL : mirror_of(class->super)))
@@ -62,7 +63,8 @@ static vm_value set_signers(vm_thread *thread, vm_value *arguments)
 static bool wants_assertions(const vm_class *class)
 {
     AUTO_FREE char *name = vm.options.assertion_count ? class_java_name(class) : NULL;
-    bool enabled = class->loader == vm.boot_loader ? vm.options.system_assertions : vm.options.user_assertions;
+    bool enabled =
+        class->loader == vm.boot_loader ? vm.options.system_assertions : vm.options.user_assertions;
     size_t best_length = 0;
     for (size_t i = 0; i < vm.options.assertion_count; i++) {
         const vm_assertion *option = &vm.options.assertions[i];
@@ -78,7 +80,7 @@ static bool wants_assertions(const vm_class *class)
     return enabled;
 }
 
-CLASS_QUERY(assertion_status, VM_INT(class->file && wants_assertions(class)))
+CLASS_QUERY(assertion_status, VM_INT(class->file &&wants_assertions(class)))
 
 static void list_assertions(vm_thread *thread, bool packages, gc_handle names, gc_handle states)
 {

@@ -1,5 +1,5 @@
-/* Finding and defining classes for Class.forName, ClassLoader and Lookup. libjava checks the arguments and puts
- * slashes in the names. */
+/* Finding and defining classes for Class.forName, ClassLoader and Lookup. libjava checks the arguments and
+ * puts slashes in the names. */
 #include "vm/classes/access.h"
 #include "vm/classes/loader.h"
 #include "vm/jni/entry.h"
@@ -21,7 +21,8 @@ JNIEXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean
     vm_class *class = loader_try_load(thread, loader_of(thread, jni_object(thread, loader)), name);
     if (!class && !thread->exception)
         throw_new(thread, "ClassNotFoundException", "%s", name);
-    return class && (!initialize || class_initialize(thread, class)) ? jni_local(thread, class->mirror) : NULL;
+    return class && (!initialize || class_initialize(thread, class)) ? jni_local(thread, class->mirror)
+                                                                     : NULL;
 }
 
 JNIEXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
@@ -37,8 +38,8 @@ JNIEXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobjec
 }
 
 JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *name, const jbyte *bytes,
-                                       jsize length, jobject protection_domain, jboolean initialize, jint flags,
-                                       jobject class_data)
+                                       jsize length, jobject protection_domain, jboolean initialize,
+                                       jint flags, jobject class_data)
 {
     enum { NESTMATE = 1, HIDDEN = 2, STRONG = 4 };
     VM_ENTER(env);
@@ -55,7 +56,8 @@ JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *n
     if (!class)
         return NULL;
     SET_REF(thread, class->mirror, JAVA_CLASS, "classData", jni_object(thread, class_data));
-    return (initialize ? class_initialize : class_link)(thread, class) ? jni_local(thread, class->mirror) : NULL;
+    return (initialize ? class_initialize : class_link)(thread, class) ? jni_local(thread, class->mirror)
+                                                                       : NULL;
 }
 
 static vm_value find_loaded_class(vm_thread *thread, vm_value *arguments)

@@ -24,8 +24,8 @@ uint16_t field_modifiers(const vm_field *field)
 bool field_is_trusted_final(const vm_field *field)
 {
     const vm_class *owner = field->owner;
-    bool is_record =
-        owner->file->components && owner->access & BC_ACC_FINAL && class_is_boot(owner->super, "java/lang/Record");
+    bool is_record = owner->file->components && owner->access & BC_ACC_FINAL &&
+                     class_is_boot(owner->super, "java/lang/Record");
     return field->access & BC_ACC_FINAL && (field->access & BC_ACC_STATIC || owner->is_hidden || is_record);
 }
 
@@ -36,8 +36,8 @@ static gc_object *exception_mirrors(vm_thread *thread, const vm_method *method)
     uint32_t count = list.data ? bc_u16(list.data) : 0;
     AUTO_FREE vm_class **classes = vm_allocate((count + 1) * sizeof(vm_class *));
     for (uint32_t i = 0; i < count && !thread->exception; i++)
-        classes[i] =
-            loader_load(thread, owner->loader, bc_class_name_at(owner->file, bc_u16(list.data + 2 + 2 * i)).chars);
+        classes[i] = loader_load(thread, owner->loader,
+                                 bc_class_name_at(owner->file, bc_u16(list.data + 2 + 2 * i)).chars);
     return mirror_array(thread, classes, count);
 }
 
@@ -55,19 +55,20 @@ gc_object *reflect_method(vm_thread *thread, vm_method *method)
     gc_handle parameter_annotations =
         HOLD(attribute_bytes(thread, owner, attributes, "RuntimeVisibleParameterAnnotations"));
     if (*method->name == '<')
-        return call_new(thread,
-                        KNOWN_METHOD(thread, JAVA_CONSTRUCTOR, "<init>",
-                                     "(Ljava/lang/Class;[Ljava/lang/Class;[Ljava/lang/Class;IILjava/lang/String;[B[B)V"),
-                        &owner->mirror, parameters, exceptions, modifiers, slot, signature, annotations,
-                        parameter_annotations);
+        return call_new(
+            thread,
+            KNOWN_METHOD(thread, JAVA_CONSTRUCTOR, "<init>",
+                         "(Ljava/lang/Class;[Ljava/lang/Class;[Ljava/lang/Class;IILjava/lang/String;[B[B)V"),
+            &owner->mirror, parameters, exceptions, modifiers, slot, signature, annotations,
+            parameter_annotations);
     gc_handle default_value = HOLD(attribute_bytes(thread, owner, attributes, "AnnotationDefault"));
     gc_handle name = HOLD(string_intern_utf8(thread, method->name));
     return call_new(thread,
                     KNOWN_METHOD(thread, JAVA_METHOD, "<init>",
                                  "(Ljava/lang/Class;Ljava/lang/String;[Ljava/lang/Class;Ljava/lang/Class;"
                                  "[Ljava/lang/Class;IILjava/lang/String;[B[B[B)V"),
-                    &owner->mirror, name, parameters, result, exceptions, modifiers, slot, signature, annotations,
-                    parameter_annotations, default_value);
+                    &owner->mirror, name, parameters, result, exceptions, modifiers, slot, signature,
+                    annotations, parameter_annotations, default_value);
 }
 
 gc_object *reflect_field(vm_thread *thread, vm_field *field)
@@ -79,11 +80,12 @@ gc_object *reflect_field(vm_thread *thread, vm_field *field)
     gc_handle signature = HOLD(generic_signature(thread, owner, field->source->attributes));
     gc_handle annotations =
         HOLD(attribute_bytes(thread, owner, field->source->attributes, "RuntimeVisibleAnnotations"));
-    return call_new(thread,
-                    KNOWN_METHOD(thread, JAVA_FIELD, "<init>",
-                                 "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/Class;IZILjava/lang/String;[B)V"),
-                    &owner->mirror, name, type, field_modifiers(field), field_is_trusted_final(field),
-                    (int)(field - owner->fields), signature, annotations);
+    return call_new(
+        thread,
+        KNOWN_METHOD(thread, JAVA_FIELD, "<init>",
+                     "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/Class;IZILjava/lang/String;[B)V"),
+        &owner->mirror, name, type, field_modifiers(field), field_is_trusted_final(field),
+        (int)(field - owner->fields), signature, annotations);
 }
 
 vm_method *reflected_method(gc_object *executable)
@@ -97,7 +99,8 @@ vm_method *reflected_method(gc_object *executable)
 
 vm_field *reflected_field(gc_object *field)
 {
-    return class_from_mirror(GET_REF(field, JAVA_FIELD, "clazz"))->fields + FIELD(int32_t, field, JAVA_FIELD, "slot");
+    return class_from_mirror(GET_REF(field, JAVA_FIELD, "clazz"))->fields +
+           FIELD(int32_t, field, JAVA_FIELD, "slot");
 }
 
 /* ---- Class.getDeclared... ---- */
@@ -151,7 +154,8 @@ static gc_object *reflect_component(vm_thread *thread, vm_class *class, const bc
     gc_handle component = HOLD(object_new(thread, KNOWN_CLASS(thread, JAVA_RECORD_COMPONENT)));
     if (!*component)
         return NULL;
-    const char *name = class_utf8(class, source->name_index), *type = class_utf8(class, source->descriptor_index);
+    const char *name = class_utf8(class, source->name_index),
+               *type = class_utf8(class, source->descriptor_index);
     AUTO_FREE char *accessor_descriptor = vm_format("()%s", type);
     vm_method *accessor = class_find_method(class, name, accessor_descriptor);
 #define SET(field, value) SET_REF(thread, *component, JAVA_RECORD_COMPONENT, field, value)
@@ -161,7 +165,8 @@ static gc_object *reflect_component(vm_thread *thread, vm_class *class, const bc
     SET("accessor", accessor ? reflect_method(thread, accessor) : NULL);
     SET("signature", generic_signature(thread, class, source->attributes));
     SET("annotations", attribute_bytes(thread, class, source->attributes, "RuntimeVisibleAnnotations"));
-    SET("typeAnnotations", attribute_bytes(thread, class, source->attributes, "RuntimeVisibleTypeAnnotations"));
+    SET("typeAnnotations",
+        attribute_bytes(thread, class, source->attributes, "RuntimeVisibleTypeAnnotations"));
 #undef SET
     return *component;
 }
@@ -198,7 +203,8 @@ static vm_value method_parameters(vm_thread *thread, vm_value *arguments)
             break;
         }
         gc_handle name = HOLD(string_from_utf8(thread, bc_utf8_at(file, name_index).chars));
-        element_set(thread, array, i, call_new(thread, constructor, name, bc_u16(entry + 2), &arguments[0].ref, i));
+        element_set(thread, array, i,
+                    call_new(thread, constructor, name, bc_u16(entry + 2), &arguments[0].ref, i));
     }
     return VM_REF(*array);
 }
@@ -206,13 +212,15 @@ static vm_value method_parameters(vm_thread *thread, vm_value *arguments)
 static vm_value method_type_annotations(vm_thread *thread, vm_value *arguments)
 {
     const vm_method *method = reflected_method(arguments[0].ref);
-    return VM_REF(attribute_bytes(thread, method->owner, method->source->attributes, "RuntimeVisibleTypeAnnotations"));
+    return VM_REF(
+        attribute_bytes(thread, method->owner, method->source->attributes, "RuntimeVisibleTypeAnnotations"));
 }
 
 static vm_value field_type_annotations(vm_thread *thread, vm_value *arguments)
 {
     const vm_field *field = reflected_field(arguments[0].ref);
-    return VM_REF(attribute_bytes(thread, field->owner, field->source->attributes, "RuntimeVisibleTypeAnnotations"));
+    return VM_REF(
+        attribute_bytes(thread, field->owner, field->source->attributes, "RuntimeVisibleTypeAnnotations"));
 }
 
 const vm_native_entry member_natives[] = {

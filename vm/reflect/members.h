@@ -21,7 +21,7 @@ bool field_is_trusted_final(const vm_field *field); /* not even reflection may s
 
 /* ---- Boxes (boxes.c). Types are descriptor letters. ---- */
 
-const char *box_class_name(char type);        /* "java/lang/Integer"; NULL unless a primitive value's type */
+const char *box_class_name(char type); /* "java/lang/Integer"; NULL unless a primitive value's type */
 char box_primitive_type(const char *class_name); /* the other way; 0 for any other class */
 /* A new box. A reference stays as it is, and void gives NULL. */
 gc_object *value_box(vm_thread *thread, char type, vm_value value);

@@ -31,17 +31,20 @@ gc_object *mirror_of_type(vm_thread *thread, const vm_class *from, const char *t
 gc_object *parameter_mirrors(vm_thread *thread, const vm_class *from, const char *descriptor)
 {
     uint32_t count = 0;
-    for EACH_PARAMETER(type, descriptor)
-        count++;
+    for
+        EACH_PARAMETER(type, descriptor)
+    count++;
     AUTO_FREE vm_class **classes = vm_allocate((count + 1) * sizeof(vm_class *));
     count = 0;
-    for EACH_PARAMETER(type, descriptor)
-        if (!thread->exception)
-            classes[count++] = loader_load_type(thread, from->loader, type);
+    for
+        EACH_PARAMETER(type, descriptor)
+    if (!thread->exception)
+        classes[count++] = loader_load_type(thread, from->loader, type);
     return mirror_array(thread, classes, count);
 }
 
-gc_object *attribute_bytes(vm_thread *thread, const vm_class *class, bc_attributes attributes, const char *name)
+gc_object *attribute_bytes(vm_thread *thread, const vm_class *class, bc_attributes attributes,
+                           const char *name)
 {
     bc_bytes body = bc_attribute_find(class->file, attributes, name);
     if (!body.data || thread->exception)
@@ -55,7 +58,8 @@ gc_object *attribute_bytes(vm_thread *thread, const vm_class *class, bc_attribut
 gc_object *generic_signature(vm_thread *thread, const vm_class *class, bc_attributes attributes)
 {
     bc_bytes body = bc_attribute_find(class->file, attributes, "Signature");
-    return body.data && !thread->exception ? string_from_utf8(thread, class_utf8(class, bc_u16(body.data))) : NULL;
+    return body.data && !thread->exception ? string_from_utf8(thread, class_utf8(class, bc_u16(body.data)))
+                                           : NULL;
 }
 
 gc_object *class_name_string(vm_thread *thread, vm_class *class)

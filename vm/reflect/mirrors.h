@@ -41,7 +41,8 @@ gc_object *mirror_array(vm_thread *thread, vm_class *const *classes, uint32_t co
 gc_object *mirror_of_type(vm_thread *thread, const vm_class *from, const char *type);
 gc_object *parameter_mirrors(vm_thread *thread, const vm_class *from, const char *descriptor);
 /* A byte[] of the attribute's body, and the text of the Signature attribute. NULL also when absent. */
-gc_object *attribute_bytes(vm_thread *thread, const vm_class *class, bc_attributes attributes, const char *name);
+gc_object *attribute_bytes(vm_thread *thread, const vm_class *class, bc_attributes attributes,
+                           const char *name);
 gc_object *generic_signature(vm_thread *thread, const vm_class *class, bc_attributes attributes);
 gc_object *class_name_string(vm_thread *thread, vm_class *class); /* as Class.getName */
 

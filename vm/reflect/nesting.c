@@ -24,8 +24,8 @@ static inner_row inner_row_at(bc_bytes table, uint32_t index)
 
 static bool names_class(const vm_class *holder, uint16_t index, const vm_class *class)
 {
-    return index &&
-           bc_text_equals(bc_class_name_at(holder->file, index), bc_class_name_at(class->file, class->file->this_index));
+    return index && bc_text_equals(bc_class_name_at(holder->file, index),
+                                   bc_class_name_at(class->file, class->file->this_index));
 }
 
 /* What `holder` says about `class`; all zeroes if nothing. */
@@ -128,7 +128,8 @@ static vm_value nest_members(vm_thread *thread, vm_value *arguments)
     vm_class *host = class_nest_host(thread, class_argument(arguments[0]));
     if (!host)
         return VM_VOID;
-    return listed_classes(thread, host, host->is_hidden ? (bc_bytes){0} : class_attribute(host, "NestMembers"), true);
+    return listed_classes(thread, host,
+                          host->is_hidden ? (bc_bytes){0} : class_attribute(host, "NestMembers"), true);
 }
 
 static vm_value are_nest_mates(vm_thread *thread, vm_value *arguments)

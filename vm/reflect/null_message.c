@@ -98,7 +98,8 @@ static bc_member_ref member_of(const analysis *a, const bc_instruction *instruct
 static void print_type(const analysis *a, const char *name, bool is_parameter)
 {
     size_t length = strlen("java.lang.Object") + !is_parameter;
-    bool is_short = strncmp(name, "java.lang.Object", length) == 0 || strncmp(name, "java.lang.String", length) == 0;
+    bool is_short =
+        strncmp(name, "java.lang.Object", length) == 0 || strncmp(name, "java.lang.String", length) == 0;
     (void)fputs(name + (is_short ? strlen("java.lang.") : 0), a->out);
 }
 
@@ -111,21 +112,25 @@ static void print_member(const analysis *a, const bc_instruction *instruction)
     if (*ref.descriptor.chars != '(')
         return;
     (void)fputc('(', a->out);
-    for EACH_PARAMETER(type, ref.descriptor.chars) {
-        AUTO_FREE char *name = descriptor_java_name(type);
-        (void)fputs(type == ref.descriptor.chars + 1 ? "" : ", ", a->out);
-        print_type(a, name, true);
-    }
+    for
+        EACH_PARAMETER(type, ref.descriptor.chars)
+        {
+            AUTO_FREE char *name = descriptor_java_name(type);
+            (void)fputs(type == ref.descriptor.chars + 1 ? "" : ", ", a->out);
+            print_type(a, name, true);
+        }
     (void)fputc(')', a->out);
 }
 
 static const char *declared_name(const analysis *a, const bc_instruction *load)
 {
     enum { ROW_BYTES = 10 };
-    bc_bytes table = bc_attribute_find(a->flow->class, a->method->source->code.attributes, "LocalVariableTable");
+    bc_bytes table =
+        bc_attribute_find(a->flow->class, a->method->source->code.attributes, "LocalVariableTable");
     for (uint32_t at = 2; at + ROW_BYTES <= table.length; at += ROW_BYTES) {
         const uint8_t *row = table.data + at;
-        if (bc_u16(row + 8) == load->operand && load->pc >= bc_u16(row) && load->pc <= bc_u16(row) + bc_u16(row + 2))
+        if (bc_u16(row + 8) == load->operand && load->pc >= bc_u16(row) &&
+            load->pc <= bc_u16(row) + bc_u16(row + 2))
             return class_utf8(a->method->owner, bc_u16(row + 4));
     }
     return NULL;
@@ -140,23 +145,26 @@ static void print_local(const analysis *a, const bc_instruction *load, uint64_t 
         (void)fputs(name ? name : "this", a->out);
         return;
     }
-    for EACH_PARAMETER(type, a->method->descriptor) {
-        slot += (int)bc_descriptor_slots(*type);
-        if (is_untouched && local < slot) {
-            (void)fprintf(a->out, "<parameter%d>", number);
-            return;
+    for
+        EACH_PARAMETER(type, a->method->descriptor)
+        {
+            slot += (int)bc_descriptor_slots(*type);
+            if (is_untouched && local < slot) {
+                (void)fprintf(a->out, "<parameter%d>", number);
+                return;
+            }
+            number++;
         }
-        number++;
-    }
     (void)fprintf(a->out, "<local%d>", local);
 }
 
 /* What pushed the operand that lies `below_top` slots down, if that can be put in words; else NULL. */
 static const bc_instruction *producer_of(const analysis *a, const bc_instruction *user, uint32_t below_top)
 {
-    static const uint8_t known[] = {BC_OP_aconst_null, BC_OP_sipush,       BC_OP_iload,         BC_OP_aload,
-                                    BC_OP_iaload,      BC_OP_aaload,       BC_OP_getstatic,     BC_OP_getfield,
-                                    BC_OP_invokestatic, BC_OP_invokevirtual, BC_OP_invokespecial, BC_OP_invokeinterface};
+    static const uint8_t known[] = {BC_OP_aconst_null,   BC_OP_sipush,        BC_OP_iload,
+                                    BC_OP_aload,         BC_OP_iaload,        BC_OP_aaload,
+                                    BC_OP_getstatic,     BC_OP_getfield,      BC_OP_invokestatic,
+                                    BC_OP_invokevirtual, BC_OP_invokespecial, BC_OP_invokeinterface};
     const stack *before = a->before[user - a->flow->instructions];
     int32_t index = before->producers[before->depth - 1 - below_top];
     const bc_instruction *producer = index == UNKNOWN ? NULL : &a->flow->instructions[index];
@@ -185,7 +193,8 @@ static bool print_operand(const analysis *a, const bc_instruction *user, uint32_
         (void)fputs(print_operand(a, producer, 0, levels) ? "]" : "...]", a->out);
         break;
     case BC_OP_getfield:
-        (void)fprintf(a->out, print_operand(a, producer, 0, levels - 1) ? ".%s" : "%s", member_of(a, producer).name.chars);
+        (void)fprintf(a->out, print_operand(a, producer, 0, levels - 1) ? ".%s" : "%s",
+                      member_of(a, producer).name.chars);
         break;
     default:
         print_member(a, producer);
@@ -195,7 +204,8 @@ static bool print_operand(const analysis *a, const bc_instruction *user, uint32_
 
 static bool print_action(const analysis *a, const bc_instruction *failed)
 {
-    static const char *const elements[] = {"int", "long", "float", "double", "object", "byte/boolean", "char", "short"};
+    static const char *const elements[] = {"int",    "long",         "float", "double",
+                                           "object", "byte/boolean", "char",  "short"};
     static const char *const plain[256] = {[BC_OP_arraylength] = "read the array length",
                                            [BC_OP_athrow] = "throw exception",
                                            [BC_OP_monitorenter] = "enter synchronized block",

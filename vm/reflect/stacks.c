@@ -30,33 +30,38 @@ static bool is_go_between(vm_method *method)
 static vm_value caller_class(vm_thread *thread, vm_value *arguments __attribute__((unused)))
 {
     int skipped = 0; /* this native, and the method that wants to know */
-    for EACH_FRAME(frame, thread)
-        if (skipped++ >= 2 && !is_go_between(frame->method))
-            return VM_REF(frame->method->owner->mirror);
+    for
+        EACH_FRAME(frame, thread)
+    if (skipped++ >= 2 && !is_go_between(frame->method))
+        return VM_REF(frame->method->owner->mirror);
     return VM_VOID;
 }
 
 static vm_value class_context(vm_thread *thread, vm_value *arguments __attribute__((unused)))
 {
     uint32_t count = 0;
-    for EACH_FRAME(frame, thread)
-        count++;
+    for
+        EACH_FRAME(frame, thread)
+    count++;
     AUTO_FREE vm_class **classes = vm_allocate(count * sizeof(vm_class *));
     count = 0;
-    for EACH_FRAME(frame, thread)
-        if (!(frame->method->access & BC_ACC_NATIVE) && !is_go_between(frame->method))
-            classes[count++] = frame->method->owner;
+    for
+        EACH_FRAME(frame, thread)
+    if (!(frame->method->access & BC_ACC_NATIVE) && !is_go_between(frame->method))
+        classes[count++] = frame->method->owner;
     return VM_REF(mirror_array(thread, classes, count));
 }
 
 static vm_value latest_user_loader(vm_thread *thread, vm_value *arguments __attribute__((unused)))
 {
-    for EACH_FRAME(frame, thread) {
-        gc_object *loader = loader_object(thread, frame->method->owner->loader);
-        if (loader && !frame->method->owner->is_trusted &&
-            !class_is_boot(class_of(loader), "jdk/internal/loader/ClassLoaders$PlatformClassLoader"))
-            return VM_REF(loader);
-    }
+    for
+        EACH_FRAME(frame, thread)
+        {
+            gc_object *loader = loader_object(thread, frame->method->owner->loader);
+            if (loader && !frame->method->owner->is_trusted &&
+                !class_is_boot(class_of(loader), "jdk/internal/loader/ClassLoaders$PlatformClassLoader"))
+                return VM_REF(loader);
+        }
     return VM_VOID;
 }
 
@@ -158,7 +163,8 @@ static vm_value begin_walk(vm_thread *thread, vm_value *arguments)
     int64_t mode = arguments[1].j;
     int32_t skipped = arguments[2].i, count = arguments[3].i, start = arguments[4].i;
     if (mode & LIVE_FRAMES) {
-        throw_new(thread, "UnsupportedOperationException", "Tenure does not show the locals of live stack frames");
+        throw_new(thread, "UnsupportedOperationException",
+                  "Tenure does not show the locals of live stack frames");
         return VM_VOID;
     }
     vm_frame *next = thread->frame;
@@ -174,13 +180,15 @@ static vm_value begin_walk(vm_thread *thread, vm_value *arguments)
 static vm_value continue_walk(vm_thread *thread, vm_value *arguments)
 {
     vm_frame **next = (vm_frame **)(uintptr_t)arguments[2].j;
-    return VM_INT(fill_batch(thread, arguments[1].j, next, arguments[3].i, arguments[4].i, &arguments[5].ref));
+    return VM_INT(
+        fill_batch(thread, arguments[1].j, next, arguments[3].i, arguments[4].i, &arguments[5].ref));
 }
 
 static vm_value init_walked_element(vm_thread *thread, vm_value *arguments)
 {
     gc_object *info = arguments[1].ref;
-    trace_element_fill(thread, &arguments[0].ref, member_name_method(GET_REF(info, JAVA_FRAME_INFO, "memberName")),
+    trace_element_fill(thread, &arguments[0].ref,
+                       member_name_method(GET_REF(info, JAVA_FRAME_INFO, "memberName")),
                        FIELD(uint32_t, info, JAVA_FRAME_INFO, "bci"));
     return VM_VOID;
 }

@@ -1,5 +1,6 @@
 /* Throwable.backtrace is an Object[]: first a long[] that holds a saved_trace, then the mirrors that keep the
- * frames' unloadable classes alive. Bytecode offsets, lines and names are worked out only when someone asks. */
+ * frames' unloadable classes alive. Bytecode offsets, lines and names are worked out only when someone asks.
+ */
 #include "vm/runtime/backtrace.h"
 #include "vm/modules/modules.h"
 #include "vm/objects/strings.h"
@@ -25,7 +26,8 @@ static uint8_t read_annotations(vm_method *method)
     if (!owner->is_foreign) {
         if (bc_has_annotation(owner->file, method->source->attributes, "Ljdk/internal/vm/annotation/Hidden;"))
             found |= ANNOTATED_HIDDEN;
-        if (bc_has_annotation(owner->file, method->source->attributes, "Ljdk/internal/reflect/CallerSensitive;"))
+        if (bc_has_annotation(owner->file, method->source->attributes,
+                              "Ljdk/internal/reflect/CallerSensitive;"))
             found |= ANNOTATED_CALLER_SENSITIVE;
     }
     __atomic_store_n(&method->annotations, found, __ATOMIC_RELAXED);
@@ -59,8 +61,8 @@ static vm_frame *skip_own_methods(vm_frame *frame, vm_class *class, const char *
 static vm_frame *origin_of(const vm_thread *thread, const gc_object *throwable)
 {
     vm_class *class = class_of(throwable);
-    return skip_own_methods(skip_own_methods(frame_skip_entries(thread->frame), class, "fillInStackTrace"), class,
-                            "<init>");
+    return skip_own_methods(skip_own_methods(frame_skip_entries(thread->frame), class, "fillInStackTrace"),
+                            class, "<init>");
 }
 
 /* Takes the next frame that shows off the stack at *rest. */
@@ -108,7 +110,8 @@ static gc_object *allocate_backtrace(vm_thread *thread, trace_size size)
     return backtrace;
 }
 
-static void save(vm_thread *thread, gc_object *throwable, gc_object *backtrace, vm_frame *rest, uint32_t limit)
+static void save(vm_thread *thread, gc_object *throwable, gc_object *backtrace, vm_frame *rest,
+                 uint32_t limit)
 {
     saved_trace *saved = (saved_trace *)ARRAY_ELEMENTS(int64_t, element_at(backtrace, 0));
     saved->starts_at_origin = rest && !method_is_hidden(rest->method);
@@ -141,14 +144,15 @@ bool backtrace_reserve(vm_thread *thread, gc_handle throwable)
 
 void backtrace_fill_reserved(vm_thread *thread, gc_object *throwable)
 {
-    save(thread, throwable, GET_REF(throwable, JAVA_THROWABLE, "backtrace"), frame_skip_entries(thread->frame),
-         RESERVED_FRAMES);
+    save(thread, throwable, GET_REF(throwable, JAVA_THROWABLE, "backtrace"),
+         frame_skip_entries(thread->frame), RESERVED_FRAMES);
 }
 
 vm_trace backtrace_frames(gc_object *throwable)
 {
     saved_trace *saved = saved_trace_of(throwable);
-    return saved ? (vm_trace){saved->frames, FIELD(uint32_t, throwable, JAVA_THROWABLE, "depth")} : (vm_trace){0};
+    return saved ? (vm_trace){saved->frames, FIELD(uint32_t, throwable, JAVA_THROWABLE, "depth")}
+                 : (vm_trace){0};
 }
 
 bool backtrace_starts_at_origin(gc_object *throwable)
@@ -174,7 +178,8 @@ enum { NATIVE_LINE = -2 };
 
 static int line_at(const vm_method *method, uint32_t offset)
 {
-    return method->access & BC_ACC_NATIVE ? NATIVE_LINE : bc_line_at(method->owner->file, &method->source->code, offset);
+    return method->access & BC_ACC_NATIVE ? NATIVE_LINE
+                                          : bc_line_at(method->owner->file, &method->source->code, offset);
 }
 
 void trace_element_fill(vm_thread *thread, gc_handle element, const vm_method *method, uint32_t offset)
@@ -210,7 +215,8 @@ gc_object *trace_to_elements(vm_thread *thread, vm_trace trace)
     GC_SCOPE(thread->mutator);
     vm_class *class = thread->exception ? NULL : KNOWN_CLASS(thread, JAVA_TRACE_ELEMENT);
     gc_handle array = HOLD(array_new_of(thread, class, (int32_t)trace.depth)), element = HOLD(NULL);
-    for (uint32_t i = 0; i < trace.depth && !thread->exception && (*element = object_new(thread, class)); i++) {
+    for (uint32_t i = 0; i < trace.depth && !thread->exception && (*element = object_new(thread, class));
+         i++) {
         trace_element_fill(thread, element, trace.frames[i].method, trace_frame_offset(trace.frames[i]));
         element_set(thread, array, i, *element);
     }
@@ -226,7 +232,9 @@ static void print_frame(FILE *out, vm_trace_frame frame)
     const char *file = source_file(frame.method->owner);
     int line = line_at(frame.method, trace_frame_offset(frame));
     (void)fprintf(out, "\tat %s.%s(%s", class, frame.method->name,
-                  line == NATIVE_LINE ? "Native Method" : file ? file : "Unknown Source");
+                  line == NATIVE_LINE ? "Native Method"
+                  : file              ? file
+                                      : "Unknown Source");
     if (file && line >= 0)
         (void)fprintf(out, ":%d", line);
     (void)fputs(")\n", out);
@@ -238,7 +246,8 @@ void backtrace_print_throwable(FILE *out, gc_object *throwable)
     for (int i = 0; throwable && i < MOST_CAUSES; i++) {
         AUTO_FREE char *class = class_java_name(class_of(throwable));
         AUTO_FREE char *message = string_to_utf8(GET_REF(throwable, JAVA_THROWABLE, "detailMessage"));
-        (void)fprintf(out, "%s%s%s%s\n", i ? "Caused by: " : "", class, message ? ": " : "", message ? message : "");
+        (void)fprintf(out, "%s%s%s%s\n", i ? "Caused by: " : "", class, message ? ": " : "",
+                      message ? message : "");
         vm_trace trace = backtrace_frames(throwable);
         for (uint32_t k = 0; k < trace.depth; k++)
             print_frame(out, trace.frames[k]);
