@@ -19,6 +19,7 @@
 #define JAVA_STRING "java/lang/String"
 #define JAVA_THREAD "java/lang/Thread"
 #define JAVA_THROWABLE "java/lang/Throwable"
+#define JAVA_UNSAFE "jdk/internal/misc/Unsafe"
 
 vm_class *known_class(vm_thread *thread, const char *name);
 vm_method *known_method(vm_thread *thread, const char *class, const char *name, const char *descriptor);

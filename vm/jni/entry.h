@@ -5,6 +5,10 @@
 #include "vm/threads/thread.h"
 
 extern const struct JNINativeInterface_ jni_functions;
+extern JavaVM jni_java_vm;
+
+bool jni_version_is_supported(jint version);
+gc_object *direct_buffer_new(vm_thread *thread, void *address, int64_t capacity);
 
 static inline vm_thread *jni_enter(JNIEnv *env)
 {
@@ -22,14 +26,14 @@ static inline void jni_leave(vm_thread **thread)
  * GC_SCOPE last until the native method returns. */
 #define VM_ENTER(env) vm_thread *thread __attribute__((cleanup(jni_leave))) = jni_enter(env)
 
-/* A local reference is a gc_handle, a global one a gc_global, and a weak one a gc_weak plus this tag. */
-enum { JNI_WEAK_TAG = 1 };
+/* A local reference is a gc_handle. The others are a gc_weak or a gc_global, plus a tag. */
+enum { JNI_WEAK_TAG = 1, JNI_GLOBAL_TAG = 2 };
 
 static inline gc_object *jni_object(vm_thread *thread, jobject reference)
 {
     if ((uintptr_t)reference & JNI_WEAK_TAG)
         return gc_weak_get(thread->mutator, (gc_weak *)((char *)reference - JNI_WEAK_TAG));
-    return reference ? *(gc_handle)reference : NULL;
+    return reference ? *(gc_handle)((uintptr_t)reference & ~(uintptr_t)JNI_GLOBAL_TAG) : NULL;
 }
 
 /* A new handle, which holds NULL for a null reference. */
@@ -44,9 +48,13 @@ static inline vm_class *jni_class(vm_thread *thread, jclass reference)
 }
 
 /* Not inside a GC_SCOPE, which would drop it. */
-static inline jobject jni_local(vm_thread *thread, gc_object *object)
-{
-    return object ? (jobject)gc_hold(thread->mutator, object) : NULL;
-}
+jobject jni_local(vm_thread *thread, gc_object *object);
+
+/* A local reference to the value of `expression`, which may make handles of its own. */
+#define JNI_RESULT(expression)               \
+    jni_local(thread, ({                     \
+                  GC_SCOPE(thread->mutator); \
+                  (expression);              \
+              }))
 
 #endif

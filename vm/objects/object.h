@@ -76,6 +76,9 @@ static ALWAYS_INLINE void value_store_by(gc_mutator *mutator, void *address, cha
 #undef STORE_AS
 }
 
+/* For a slot named by number, which may be a Reference's referent. A NULL object makes the offset absolute. */
+gc_object *object_load_reference(vm_thread *thread, gc_object *object, int64_t offset);
+
 void value_store(vm_thread *thread, void *address, char type, vm_value value);
 
 #endif

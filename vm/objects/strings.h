@@ -11,10 +11,48 @@ gc_object *string_from_utf16(vm_thread *thread, const uint16_t *chars, size_t le
 gc_object *string_intern(vm_thread *thread, gc_handle string);
 gc_object *string_intern_utf8(vm_thread *thread, const char *text);
 
-/* Never collects. The caller frees the text. A NULL string gives NULL. */
-char *string_to_utf8(const gc_object *string);
-
 /* Drops the entries of strings that died. The service thread calls it after whole-heap collections. */
 void strings_sweep(vm_thread *thread);
+
+/* ---- None of the rest collects. ---- */
+
+/* Characters as a String stores them: Latin-1 whenever they all fit, else UTF-16. */
+typedef struct {
+    const uint8_t *bytes;
+    size_t length; /* in characters */
+    bool is_wide;
+} vm_chars;
+
+vm_chars string_chars(const gc_object *string); /* points into the heap */
+
+static inline uint16_t chars_at(vm_chars chars, size_t index)
+{
+    return chars.is_wide ? ((const uint16_t *)chars.bytes)[index] : chars.bytes[index];
+}
+
+static inline size_t chars_size_bytes(vm_chars chars)
+{
+    return chars.length << chars.is_wide;
+}
+
+static inline vm_chars chars_slice(vm_chars chars, size_t start, size_t length)
+{
+    return (vm_chars){chars.bytes + (start << chars.is_wide), length, chars.is_wide};
+}
+
+static inline bool chars_equal(vm_chars a, vm_chars b)
+{
+    return a.length == b.length && a.is_wide == b.is_wide &&
+           __builtin_memcmp(a.bytes, b.bytes, chars_size_bytes(a)) == 0;
+}
+
+/* Takes one code point. A byte that starts no well-formed sequence stands for itself. */
+uint32_t utf8_next(const uint8_t **cursor);
+void chars_to_utf16(vm_chars chars, uint16_t *out);
+/* Returns the size without the terminator. With a NULL `out` it only measures. */
+size_t chars_to_utf8(vm_chars chars, char *out);
+
+/* The caller frees the text. A NULL string gives NULL. */
+char *string_to_utf8(const gc_object *string);
 
 #endif

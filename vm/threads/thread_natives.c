@@ -41,8 +41,6 @@ const vm_native_entry thread_natives[] = {
     {0},
 };
 
-#define UNUSED __attribute__((unused))
-
 JNIEXPORT jobject JVM_CurrentThread(JNIEnv *env, UNUSED jclass class)
 {
     VM_ENTER(env);

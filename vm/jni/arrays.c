@@ -1,0 +1,196 @@
+/* JNI's functions on arrays. */
+#include "vm/jni/functions.h"
+#include "vm/jni/locals.h"
+#include "vm/objects/object.h"
+#include "vm/runtime/exceptions.h"
+
+jsize jni_GetArrayLength(JNIEnv *env, jarray array)
+{
+    VM_ENTER(env);
+    return (jsize)gc_array_length(jni_object(thread, array));
+}
+
+/* ---- Arrays of references ---- */
+
+jobjectArray jni_NewObjectArray(JNIEnv *env, jsize length, jclass component, jobject initial)
+{
+    VM_ENTER(env);
+    gc_object *array = array_new_of(thread, jni_class(thread, component), length);
+    gc_object *element = jni_object(thread, initial);
+    for (jsize i = 0; array && element && i < length; i++)
+        gc_store(thread->mutator, ARRAY_ELEMENTS(gc_ref, array) + i, element);
+    return jni_local(thread, array);
+}
+
+static gc_ref *element_slot(vm_thread *thread, const gc_object *array, jsize index)
+{
+    if ((uint32_t)index < gc_array_length(array))
+        return ARRAY_ELEMENTS(gc_ref, array) + index;
+    throw_index_out_of_bounds(thread, index, gc_array_length(array));
+    return NULL;
+}
+
+jobject jni_GetObjectArrayElement(JNIEnv *env, jobjectArray array, jsize index)
+{
+    VM_ENTER(env);
+    const gc_ref *slot = element_slot(thread, jni_object(thread, array), index);
+    return slot ? jni_local(thread, gc_load(slot)) : NULL;
+}
+
+void jni_SetObjectArrayElement(JNIEnv *env, jobjectArray reference, jsize index, jobject value)
+{
+    VM_ENTER(env);
+    gc_object *array = jni_object(thread, reference), *element = jni_object(thread, value);
+    gc_ref *slot = element_slot(thread, array, index);
+    if (!slot)
+        return;
+    if (!element || class_is_subtype(class_of(element), class_of(array)->component)) {
+        gc_store(thread->mutator, slot, element);
+        return;
+    }
+    AUTO_FREE char *actual = class_java_name(class_of(element));
+    AUTO_FREE char *wanted = class_java_name(class_of(array)->component);
+    throw_new(thread, "ArrayStoreException", "type mismatch: can not store %s to %s[%d]", actual, wanted,
+              index);
+}
+
+/* ---- Arrays of primitives ---- */
+
+static size_t size_of_elements(const gc_object *array, size_t count)
+{
+    return count * class_of(array)->layout->element_bytes;
+}
+
+static size_t size_of_contents(const gc_object *array)
+{
+    return size_of_elements(array, gc_array_length(array));
+}
+
+static jarray new_array(JNIEnv *env, char type, jsize length)
+{
+    VM_ENTER(env);
+    return jni_local(thread, array_new(thread, vm.primitive_arrays[(uint8_t)type], length));
+}
+
+/* One of `in` and `out` is NULL. */
+static void copy_region(JNIEnv *env, jarray reference, jsize start, jsize length, const void *in, void *out)
+{
+    VM_ENTER(env);
+    gc_object *array = jni_object(thread, reference);
+    int64_t end = (int64_t)start + length;
+    if (length < 0) {
+        throw_new(thread, "ArrayIndexOutOfBoundsException", "Length %d is negative", length);
+    } else if (start < 0 || end > gc_array_length(array)) {
+        throw_new(thread, "ArrayIndexOutOfBoundsException",
+                  "Array region %d..%ld out of bounds for length %u", start, end, gc_array_length(array));
+    } else if (length > 0) {
+        void *region = array_element_address(array, (uint32_t)start);
+        memcpy(out ? out : region, in ? in : region, size_of_elements(array, (size_t)length));
+    }
+}
+
+static void *get_elements(JNIEnv *env, jarray reference, jboolean *is_copy)
+{
+    VM_ENTER(env);
+    gc_object *array = jni_object(thread, reference);
+    void *copy = malloc(size_of_contents(array) + 1);
+    jni_report_copy(is_copy, true);
+    return copy ? memcpy(copy, array_element_address(array, 0), size_of_contents(array)) : NULL;
+}
+
+static void release_elements(JNIEnv *env, jarray reference, void *copy, jint mode)
+{
+    VM_ENTER(env);
+    gc_object *array = jni_object(thread, reference);
+    if (mode != JNI_ABORT)
+        memcpy(array_element_address(array, 0), copy, size_of_contents(array));
+    if (mode != JNI_COMMIT)
+        free(copy);
+}
+
+#define DEFINE_ARRAY_FUNCTIONS(_, Type, type, letter, member)                                             \
+    jarray jni_New##Type##Array(JNIEnv *env, jsize length)                                                \
+    {                                                                                                     \
+        return new_array(env, letter, length);                                                            \
+    }                                                                                                     \
+    type *jni_Get##Type##ArrayElements(JNIEnv *env, jarray array, jboolean *is_copy)                      \
+    {                                                                                                     \
+        return get_elements(env, array, is_copy);                                                         \
+    }                                                                                                     \
+    void jni_Release##Type##ArrayElements(JNIEnv *env, jarray array, type *elements, jint mode)           \
+    {                                                                                                     \
+        release_elements(env, array, elements, mode);                                                     \
+    }                                                                                                     \
+    void jni_Get##Type##ArrayRegion(JNIEnv *env, jarray array, jsize start, jsize length, type *out)      \
+    {                                                                                                     \
+        copy_region(env, array, start, length, NULL, out);                                                \
+    }                                                                                                     \
+    void jni_Set##Type##ArrayRegion(JNIEnv *env, jarray array, jsize start, jsize length, const type *in) \
+    {                                                                                                     \
+        copy_region(env, array, start, length, in, NULL);                                                 \
+    }
+JNI_PRIMITIVES(DEFINE_ARRAY_FUNCTIONS, )
+
+/* ---- Critical access ----
+ *
+ * An array that cannot move is handed out itself. One that can is copied, so that native code holds up no
+ * collection. HotSpot never copies here, so libraries let threads fill different parts of one array at once:
+ * a second, untouched copy shows which bytes to write back.
+ *
+ * The JDK's zip natives take a whole array for each small step through it, which copying would make
+ * quadratic. They neither wait nor call other JNI functions meanwhile, so their thread simply stays running.
+ */
+
+void *jni_GetPrimitiveArrayCritical(JNIEnv *env, jarray reference, jboolean *is_copy)
+{
+    vm_thread *thread = (vm_thread *)env;
+    jni_locals *locals = thread->jni_locals;
+    if (!locals->held_count)
+        gc_unblock(thread->mutator);
+    gc_object *array = jni_object(thread, reference);
+    char *elements = array_element_address(array, 0), *result = elements;
+    bool can_move = gc_can_move(vm.heap, array);
+    if (locals->is_zip && (can_move || locals->held_count)) {
+        locals->held_count++;
+    } else {
+        size_t size = size_of_contents(array);
+        if (can_move && (result = malloc(2 * size + 1)))
+            memcpy(result + size, memcpy(result, elements, size), size);
+        gc_block(thread->mutator);
+    }
+    jni_report_copy(is_copy, result != elements);
+    return result;
+}
+
+static void write_changes(char *elements, const char *changed, char *original, size_t size)
+{
+    enum { BLOCK = 512 };
+    for (size_t start = 0; start < size; start += BLOCK) {
+        size_t end = size - start < BLOCK ? size : start + BLOCK;
+        if (memcmp(changed + start, original + start, end - start) == 0)
+            continue;
+        for (size_t i = start; i < end; i++)
+            if (changed[i] != original[i])
+                elements[i] = original[i] = changed[i];
+    }
+}
+
+void jni_ReleasePrimitiveArrayCritical(JNIEnv *env, jarray reference, void *pointer, jint mode)
+{
+    jni_locals *locals = ((vm_thread *)env)->jni_locals;
+    if (locals->is_zip) {
+        if (locals->held_count && --locals->held_count == 0)
+            gc_block(((vm_thread *)env)->mutator);
+        return;
+    }
+    VM_ENTER(env);
+    gc_object *array = jni_object(thread, reference);
+    char *elements = array_element_address(array, 0);
+    if (pointer == elements)
+        return;
+    size_t size = size_of_contents(array);
+    if (mode != JNI_ABORT)
+        write_changes(elements, pointer, (char *)pointer + size, size);
+    if (mode != JNI_COMMIT)
+        free(pointer);
+}

@@ -1,0 +1,36 @@
+/* Intrinsics of objects, arrays and references. */
+#include "vm/natives/intrinsics/intrinsics.h"
+#include "vm/objects/array_copy.h"
+
+static gc_ref *referent(gc_object *reference)
+{
+    return &FIELD(gc_ref, reference, JAVA_REFERENCE, "referent");
+}
+
+TOTAL_INTRINSIC(get_class, VM_REF(class_of(a[0].ref)->mirror))
+TOTAL_INTRINSIC(identity_hash, VM_INT(a[0].ref ? object_identity_hash(thread, a[0].ref) : 0))
+TOTAL_INTRINSIC(nano_time, VM_LONG(monotonic_ns()))
+TOTAL_INTRINSIC(current_time_ms, VM_LONG(wall_clock_ns() / 1000000))
+TOTAL_INTRINSIC(refers_to, VM_INT(gc_peek_referent(thread->mutator, referent(a[0].ref)) == a[1].ref))
+
+INTRINSIC(clear_referent)
+{
+    gc_clear_referent(thread->mutator, referent(a[0].ref));
+    return true;
+}
+
+INTRINSIC(copy_array)
+{
+    return array_try_copy(thread, (vm_array_position){a[0].ref, a[1].i},
+                          (vm_array_position){a[2].ref, a[3].i}, a[4].i);
+}
+
+const intrinsic_class object_intrinsics[] = {
+    {"java/lang/Object", METHODS({"getClass", NULL, get_class}, {"hashCode", NULL, identity_hash})},
+    {"java/lang/System",
+     METHODS({"arraycopy", NULL, copy_array}, {"identityHashCode", NULL, identity_hash},
+             {"nanoTime", NULL, nano_time}, {"currentTimeMillis", NULL, current_time_ms})},
+    {JAVA_REFERENCE, METHODS({"refersTo0", NULL, refers_to}, {"clear0", NULL, clear_referent})},
+    {"java/lang/ref/PhantomReference", METHODS({"refersTo0", NULL, refers_to})},
+    {0},
+};

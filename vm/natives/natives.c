@@ -1,0 +1,155 @@
+/* Finding the C code of a native method: in the VM's own tables, then by its JNI names in libjava and in the
+ * libraries that its loader has loaded. */
+#include "vm/natives/natives.h"
+#include "vm/classes/known.h"
+#include "vm/classes/loader.h"
+#include "vm/interp/call.h"
+#include "vm/jni/native_calls.h"
+#include "vm/objects/strings.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/threads/thread.h"
+#include <dlfcn.h>
+
+#define AS_TABLE(name) name##_natives,
+static const vm_native_entry *const tables[] = {NATIVE_TABLES(AS_TABLE)};
+
+static void *libjava;
+
+void *jdk_library_open(const char *name)
+{
+    AUTO_FREE char *path = vm_format("%s/lib/lib%s.so", vm.java_home, name);
+    void *library = dlopen(path, RTLD_LAZY);
+    if (!library)
+        vm_fatal("cannot load the JDK's native code: %s", dlerror());
+    return library;
+}
+
+void *jdk_library_function(void *library, const char *name)
+{
+    void *function = dlsym(library, name);
+    if (!function)
+        vm_fatal("the JDK in %s is not one that Tenure supports: it lacks %s", vm.java_home, name);
+    return function;
+}
+
+void natives_start(void)
+{
+    libjava = jdk_library_open("java");
+}
+
+jstring platform_string(JNIEnv *env, const char *bytes)
+{
+    __typeof__(platform_string) *convert = KNOWN_ONCE(jdk_library_function(libjava, "JNU_NewStringPlatform"));
+    return convert(env, bytes);
+}
+
+vm_value native_do_nothing(vm_thread *thread UNUSED, vm_value *arguments UNUSED)
+{
+    return VM_VOID;
+}
+
+void throw_unsupported(vm_thread *thread, const char *feature)
+{
+    throw_new(thread, "UnsupportedOperationException", "Tenure does not support %s", feature);
+}
+
+/* ---- JNI's names ---- */
+
+/* Stops at the end of the text, or of a descriptor's parameters. */
+static void mangle(FILE *out, const char *text, bool is_descriptor)
+{
+    for (const uint8_t *at = (const uint8_t *)text; *at && !(is_descriptor && *at == ')');) {
+        uint32_t c = utf8_next(&at);
+        const char *escapes = "_;[", *escape = c && c < 0x80 ? strchr(escapes, (int)c) : NULL;
+        if (c == '/')
+            fputc('_', out);
+        else if (escape)
+            fprintf(out, "_%d", (int)(escape - escapes) + 1);
+        else if ((c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z'))
+            fputc((int)c, out);
+        else
+            fprintf(out, "_0%04x", c);
+    }
+}
+
+static char *jni_name(const vm_method *method, bool with_parameters)
+{
+    char *name;
+    size_t size;
+    FILE *out = open_memstream(&name, &size);
+    if (!out)
+        vm_fatal("out of memory");
+    fputs("Java_", out);
+    mangle(out, method->owner->name, false);
+    fputc('_', out);
+    mangle(out, method->name, false);
+    if (with_parameters) {
+        fputs("__", out);
+        mangle(out, method->descriptor + 1, true);
+    }
+    fclose(out);
+    return name;
+}
+
+static void *find_in_libjava(vm_thread *thread UNUSED, const vm_loader *loader, const char *name)
+{
+    return loader == vm.boot_loader ? dlsym(libjava, name) : NULL;
+}
+
+static void *find_in_loaded_libraries(vm_thread *thread, const vm_loader *loader, const char *name)
+{
+    GC_SCOPE(thread->mutator);
+    vm_method *find =
+        KNOWN_METHOD(thread, JAVA_CLASS_LOADER, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J");
+    gc_handle string = gc_hold(thread->mutator, string_from_utf8(thread, name));
+    gc_handle object = gc_hold(thread->mutator, loader_object(thread, loader));
+    return (void *)(uintptr_t)call_exact(thread, find, object, string).j;
+}
+
+void *native_find_function(vm_thread *thread, vm_method *method)
+{
+    enum { NAMES = 2, PLACES = 2 };
+    for (int attempt = 0; attempt < NAMES * PLACES; attempt++) {
+        AUTO_FREE char *name = jni_name(method, attempt % NAMES);
+        void *function = (attempt < NAMES ? find_in_libjava
+                                          : find_in_loaded_libraries)(thread, method->owner->loader, name);
+        if (function || thread->exception)
+            return function;
+    }
+    AUTO_FREE char *name = method_java_name(method);
+    throw_new(thread, "UnsatisfiedLinkError", "'%s'", name);
+    return NULL;
+}
+
+/* ---- Binding ---- */
+
+static vm_native find_direct(const vm_method *method)
+{
+    for (size_t i = 0; method->owner->loader == vm.boot_loader && i < COUNT_OF(tables); i++)
+        for (const vm_native_entry *entry = tables[i]; entry->class; entry++)
+            if ((!entry->name ||
+                 (entry->name[0] == method->name[0] && strcmp(entry->name, method->name) == 0)) &&
+                strcmp(entry->class, method->owner->name) == 0 &&
+                (!entry->descriptor || strcmp(entry->descriptor, method->descriptor) == 0))
+                return entry->function;
+    return NULL;
+}
+
+/* A native method that has an intrinsic and no row in the tables: that intrinsic never declines. */
+static vm_value run_intrinsic(vm_thread *thread, vm_value *arguments)
+{
+    const vm_method *method = thread->frame->method;
+    vm_value copy[method->argument_count + 1];
+    memcpy(copy, arguments, method->argument_count * sizeof *copy);
+    intrinsic_find(method)(thread, copy);
+    return copy[0];
+}
+
+bool native_bind(vm_thread *thread UNUSED, vm_method *method)
+{
+    vm_native native = find_direct(method);
+    if (!native)
+        native = intrinsic_find(method) ? run_intrinsic : jni_call_native;
+    __atomic_store_n(&method->native, native, __ATOMIC_RELEASE);
+    return true;
+}

@@ -1,0 +1,161 @@
+/* The JVM_ functions behind System, Runtime and jdk.internal.misc.VM. */
+#include "vm/jni/entry.h"
+#include "vm/natives/natives.h"
+#include <time.h>
+
+enum { NS_PER_SECOND = 1000000000, NS_PER_MS = 1000000 };
+
+/* ---- Properties and arguments ---- */
+
+static jobjectArray new_strings(JNIEnv *env, size_t length)
+{
+    return (*env)->NewObjectArray(env, (jsize)length, (*env)->FindClass(env, "java/lang/String"), NULL);
+}
+
+static bool put_string(JNIEnv *env, jobjectArray array, size_t index, const char *bytes)
+{
+    jstring string = array ? platform_string(env, bytes) : NULL;
+    if (string)
+        (*env)->SetObjectArrayElement(env, array, (jsize)index, string);
+    return string;
+}
+
+/* Keys and values in turn. Of two equal keys the later wins. */
+JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env)
+{
+    const char *searched = getenv("LD_LIBRARY_PATH");
+    AUTO_FREE char *boot_libraries = vm_format("%s/lib", vm.java_home);
+    AUTO_FREE char *libraries =
+        vm_format("%s%s%s", searched ? searched : "", searched ? ":" : "",
+                  "/usr/java/packages/lib:/usr/lib/" TENURE_MULTIARCH "/jni:/lib/" TENURE_MULTIARCH
+                  ":/usr/lib/" TENURE_MULTIARCH ":/usr/lib/jni:/usr/lib64:/lib:/usr/lib");
+    const char *class_path = getenv("CLASSPATH");
+    const vm_property defaults[] = {
+        {"java.home", vm.java_home},
+        {"java.class.path", class_path ? class_path : ""},
+        {"java.library.path", libraries},
+        {"sun.boot.library.path", boot_libraries},
+        {"java.vm.name", "Tenure 64-Bit VM"},
+        {"java.vm.vendor", "Tenure"},
+        {"java.vm.version", TENURE_VERSION},
+        {"java.vm.info", "interpreted mode"},
+        {"java.vm.specification.name", "Java Virtual Machine Specification"},
+        {"java.vm.specification.vendor", "Oracle Corporation"},
+        {"java.vm.specification.version", "17"},
+        {"jdk.debug", "release"},
+    };
+    size_t count = COUNT_OF(defaults) + vm.options.property_count;
+    jobjectArray array = new_strings(env, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        vm_property property =
+            i < COUNT_OF(defaults) ? defaults[i] : vm.options.properties[i - COUNT_OF(defaults)];
+        if (!put_string(env, array, 2 * i, property.key) ||
+            !put_string(env, array, 2 * i + 1, property.value))
+            return NULL;
+    }
+    return array;
+}
+
+JNIEXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env)
+{
+    jobjectArray array = new_strings(env, vm.options.argument_count);
+    for (size_t i = 0; i < vm.options.argument_count; i++)
+        if (!put_string(env, array, i, vm.options.arguments[i]))
+            return NULL;
+    return array;
+}
+
+JNIEXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env)
+{
+    return platform_string(env, P_tmpdir);
+}
+
+/* No agent has any to add. */
+JNIEXPORT jobject JVM_InitAgentProperties(JNIEnv *env UNUSED, jobject properties)
+{
+    return properties;
+}
+
+/* ---- Time ---- */
+
+JNIEXPORT jlong JVM_NanoTime(JNIEnv *env UNUSED, jclass class UNUSED)
+{
+    return monotonic_ns();
+}
+
+int64_t wall_clock_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}
+
+/* -1 asks the caller for a nearer base. */
+JNIEXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv *env UNUSED, jclass class UNUSED, jlong base_seconds)
+{
+    int64_t now_ns = wall_clock_ns(), now_seconds = now_ns / NS_PER_SECOND, reach = INT64_C(1) << 32;
+    if (base_seconds <= now_seconds - reach || base_seconds >= now_seconds + reach)
+        return -1;
+    return (now_seconds - base_seconds) * NS_PER_SECOND + now_ns % NS_PER_SECOND;
+}
+
+/* ---- Runtime ---- */
+
+JNIEXPORT void JVM_BeforeHalt(void)
+{
+}
+
+JNIEXPORT void JVM_Halt(jint status)
+{
+    vm_exit(status);
+}
+
+JNIEXPORT void JVM_GC(void)
+{
+    VM_ENTER(&thread_current()->env);
+    if (!vm.options.disable_explicit_gc)
+        gc_collect(thread->mutator, GC_COLLECT_ALL, "System.gc()");
+}
+
+/* RMI's distributed collector asks how long ago the whole heap was collected, from one thread. A young
+ * collection since then may shorten the answer by as much as the time between two calls. */
+JNIEXPORT jlong JVM_MaxObjectInspectionAge(void)
+{
+    static gc_stats seen;
+    gc_stats now;
+    gc_read_stats(vm.heap, &now);
+    if (now.full_collections != seen.full_collections)
+        seen = now;
+    return (jlong)((now.uptime_ns - seen.last_collection_ns) / NS_PER_MS);
+}
+
+JNIEXPORT jlong JVM_TotalMemory(void)
+{
+    return (jlong)gc_capacity_bytes(vm.heap);
+}
+
+JNIEXPORT jlong JVM_FreeMemory(void)
+{
+    jlong free_bytes = JVM_TotalMemory() - (jlong)gc_used_bytes(vm.heap);
+    return free_bytes < 0 ? 0 : free_bytes;
+}
+
+JNIEXPORT jlong JVM_MaxMemory(void)
+{
+    return (jlong)gc_max_bytes(vm.heap);
+}
+
+JNIEXPORT jint JVM_ActiveProcessorCount(void)
+{
+    return (jint)vm.options.processor_count;
+}
+
+JNIEXPORT jboolean JVM_IsUseContainerSupport(void)
+{
+    return true;
+}
+
+JNIEXPORT jboolean JVM_SupportsCX8(void)
+{
+    return __atomic_always_lock_free(sizeof(jlong), NULL);
+}

@@ -1,0 +1,256 @@
+/* Making and reading strings, and the table of interned ones. */
+#include "vm/objects/strings.h"
+#include "vm/classes/known.h"
+#include "vm/objects/object.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/threads/thread.h"
+
+vm_chars string_chars(const gc_object *string)
+{
+    const gc_object *value = GET_REF(string, JAVA_STRING, "value");
+    bool is_wide = FIELD(uint8_t, string, JAVA_STRING, "coder");
+    return (vm_chars){ARRAY_ELEMENTS(uint8_t, value), gc_array_length(value) >> is_wide, is_wide};
+}
+
+void chars_to_utf16(vm_chars chars, uint16_t *out)
+{
+    for (size_t i = 0; i < chars.length; i++)
+        out[i] = chars_at(chars, i);
+}
+
+size_t chars_to_utf8(vm_chars chars, char *out)
+{
+    static const uint8_t lead_bits[] = {0, 0xc0, 0xe0};
+    size_t size = 0;
+    for (size_t i = 0; i < chars.length; i++) {
+        unsigned c = chars_at(chars, i), trailing = c >= 0x800 ? 2 : c >= 0x80 || c == 0;
+        if (out) {
+            out[size] = (char)(lead_bits[trailing] | c >> 6 * trailing);
+            for (unsigned k = 1; k <= trailing; k++)
+                out[size + k] = (char)(0x80 | (c >> 6 * (trailing - k) & 0x3f));
+        }
+        size += 1 + trailing;
+    }
+    if (out)
+        out[size] = '\0';
+    return size;
+}
+
+char *string_to_utf8(const gc_object *string)
+{
+    if (!string)
+        return NULL;
+    vm_chars chars = string_chars(string);
+    char *text = vm_reallocate(NULL, chars_to_utf8(chars, NULL) + 1);
+    chars_to_utf8(chars, text);
+    return text;
+}
+
+uint32_t utf8_next(const uint8_t **cursor)
+{
+    const uint8_t *at = (*cursor)++;
+    unsigned trailing = *at >= 0xf8 ? 0 : *at >= 0xf0 ? 3 : *at >= 0xe0 ? 2 : *at >= 0xc0;
+    uint32_t code_point = *at & 0x3f >> trailing;
+    for (unsigned k = 1; k <= trailing; k++) {
+        if ((at[k] & 0xc0) != 0x80)
+            return *at;
+        code_point = code_point << 6 | (at[k] & 0x3f);
+    }
+    if (!trailing || code_point > 0x10ffff)
+        return *at;
+    *cursor += trailing;
+    return code_point;
+}
+
+/* `narrow` has room for `length` bytes, and may be `wide` itself. */
+static vm_chars narrow_if_possible(const uint16_t *wide, size_t length, uint8_t *narrow)
+{
+    uint16_t all = 0;
+    for (size_t i = 0; i < length; i++)
+        all |= wide[i];
+    if (all > UINT8_MAX)
+        return (vm_chars){(const uint8_t *)wide, length, true};
+    for (size_t i = 0; i < length; i++)
+        narrow[i] = (uint8_t)wide[i];
+    return (vm_chars){narrow, length, false};
+}
+
+/* The result points into `text` if that is ASCII, else into *buffer, which the caller frees. */
+static vm_chars decode(const char *text, uint16_t **buffer)
+{
+    size_t size = 0;
+    while ((signed char)text[size] > 0)
+        size++;
+    if (!text[size])
+        return (vm_chars){(const uint8_t *)text, size, false};
+
+    uint16_t *out = *buffer = vm_reallocate(NULL, strlen(text) * sizeof **buffer);
+    for (const uint8_t *cursor = (const uint8_t *)text; *cursor;) {
+        uint32_t code_point = utf8_next(&cursor);
+        if (code_point > UINT16_MAX) {
+            *out++ = (uint16_t)(0xd800 + ((code_point - 0x10000) >> 10));
+            code_point = 0xdc00 + (code_point & 0x3ff);
+        }
+        *out++ = (uint16_t)code_point;
+    }
+    return narrow_if_possible(*buffer, (size_t)(out - *buffer), (uint8_t *)*buffer);
+}
+
+/* `chars` lie outside the heap. It does not initialise String, whose own constants come through here. */
+static gc_object *string_new(vm_thread *thread, vm_chars chars)
+{
+    GC_SCOPE(thread->mutator);
+    size_t size = chars_size_bytes(chars);
+    if (size > INT32_MAX) {
+        throw_out_of_memory(thread, "Requested array size exceeds VM limit");
+        return NULL;
+    }
+    gc_handle value = gc_hold(thread->mutator, array_new(thread, vm.primitive_arrays['B'], (int32_t)size));
+    if (!*value)
+        return NULL;
+    memcpy(ARRAY_ELEMENTS(uint8_t, *value), chars.bytes, size);
+    gc_object *string = gc_allocate(thread->mutator, vm.string_class->layout);
+    if (!string) {
+        throw_heap_exhausted(thread);
+        return NULL;
+    }
+    FIELD(uint8_t, string, JAVA_STRING, "coder") = chars.is_wide;
+    SET_REF(thread, string, JAVA_STRING, "value", *value);
+    return string;
+}
+
+gc_object *string_from_utf8(vm_thread *thread, const char *text)
+{
+    AUTO_FREE uint16_t *buffer = NULL;
+    return text ? string_new(thread, decode(text, &buffer)) : NULL;
+}
+
+gc_object *string_from_utf16(vm_thread *thread, const uint16_t *chars, size_t length)
+{
+    AUTO_FREE uint8_t *buffer = vm_reallocate(NULL, length + 1);
+    return string_new(thread, narrow_if_possible(chars, length, buffer));
+}
+
+/* ---- The intern table: chained buckets of weak globals ---- */
+
+typedef struct interned {
+    struct interned *next;
+    gc_weak *string;
+    uint32_t hash;
+} interned;
+
+enum { FIRST_BUCKET_COUNT = 4096, BUCKETS_PER_SWEEP_STEP = 512 };
+
+static interned *first_buckets[FIRST_BUCKET_COUNT];
+static struct {
+    pthread_mutex_t lock;
+    interned **buckets;
+    size_t bucket_count, count;
+} table = {PTHREAD_MUTEX_INITIALIZER, first_buckets, FIRST_BUCKET_COUNT, 0};
+
+/* FNV-1a rather than String.hashCode, whose collisions real data is full of. */
+static uint32_t hash_chars(vm_chars chars)
+{
+    uint32_t hash = 2166136261u;
+    for (size_t i = 0; i < chars_size_bytes(chars); i++)
+        hash = (hash ^ chars.bytes[i]) * 16777619u;
+    return hash ^ hash >> 16;
+}
+
+static void sweep_buckets(gc_mutator *mutator, size_t first, size_t count)
+{
+    for (size_t i = first; i < first + count; i++) {
+        for (interned **link = &table.buckets[i], *entry; (entry = *link);) {
+            if (gc_weak_is_cleared(mutator, entry->string)) {
+                *link = entry->next;
+                gc_weak_destroy(mutator, entry->string);
+                free(entry);
+                table.count--;
+            } else {
+                link = &entry->next;
+            }
+        }
+    }
+}
+
+static void link_entry(interned *entry)
+{
+    interned **bucket = &table.buckets[entry->hash & (table.bucket_count - 1)];
+    entry->next = *bucket;
+    *bucket = entry;
+}
+
+/* Young collections kill strings too, so the dead go before the table grows. */
+static void make_room(gc_mutator *mutator)
+{
+    sweep_buckets(mutator, 0, table.bucket_count);
+    if (table.count < table.bucket_count)
+        return;
+    interned **old = table.buckets;
+    size_t old_count = table.bucket_count;
+    table.bucket_count *= 2;
+    table.buckets = vm_allocate(table.bucket_count * sizeof *old);
+    for (size_t i = 0; i < old_count; i++) {
+        for (interned *entry = old[i], *next; entry; entry = next) {
+            next = entry->next;
+            link_entry(entry);
+        }
+    }
+    if (old != first_buckets)
+        free(old);
+}
+
+/* The interned string with these characters. If there is none, `candidate` becomes it; that may be NULL. */
+static gc_object *find_or_add(gc_mutator *mutator, vm_chars chars, gc_object *candidate)
+{
+    uint32_t hash = hash_chars(chars);
+    pthread_mutex_lock(&table.lock);
+    for (interned *entry = table.buckets[hash & (table.bucket_count - 1)]; entry; entry = entry->next) {
+        gc_object *string = entry->hash == hash ? gc_weak_get(mutator, entry->string) : NULL;
+        if (string && chars_equal(string_chars(string), chars)) {
+            pthread_mutex_unlock(&table.lock);
+            return string;
+        }
+    }
+    if (candidate) {
+        if (table.count >= 2 * table.bucket_count)
+            make_room(mutator);
+        interned *entry = vm_reallocate(NULL, sizeof *entry);
+        *entry = (interned){.string = gc_weak_create(mutator, candidate), .hash = hash};
+        link_entry(entry);
+        table.count++;
+    }
+    pthread_mutex_unlock(&table.lock);
+    return candidate;
+}
+
+gc_object *string_intern(vm_thread *thread, gc_handle string)
+{
+    return *string ? find_or_add(thread->mutator, string_chars(*string), *string) : NULL;
+}
+
+gc_object *string_intern_utf8(vm_thread *thread, const char *text)
+{
+    if (!text)
+        return NULL;
+    AUTO_FREE uint16_t *buffer = NULL;
+    vm_chars chars = decode(text, &buffer);
+    gc_object *string = find_or_add(thread->mutator, chars, NULL);
+    if (!string && (string = string_new(thread, chars)))
+        string = find_or_add(thread->mutator, chars, string);
+    return string;
+}
+
+/* In steps, so that a large table holds up no pause. The table never shrinks, so the position stays valid. */
+void strings_sweep(vm_thread *thread)
+{
+    bool is_done = false;
+    for (size_t first = 0; !is_done; first += BUCKETS_PER_SWEEP_STEP) {
+        pthread_mutex_lock(&table.lock);
+        sweep_buckets(thread->mutator, first, BUCKETS_PER_SWEEP_STEP);
+        is_done = first + BUCKETS_PER_SWEEP_STEP == table.bucket_count;
+        pthread_mutex_unlock(&table.lock);
+        if (gc_stop_requested(thread->mutator))
+            gc_safepoint(thread->mutator);
+    }
+}
