@@ -5,7 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c ../vm/options/*.c)
 list(FILTER sources EXCLUDE REGEX "/tools/(cli/main|bench/[^/]*)\\.c$")
 add_library(tenure_tools STATIC ${sources})
 target_compile_definitions(tenure_tools PRIVATE TENURE_BUILD_JDK="${TENURE_JDK}")
-target_link_libraries(tenure_tools PUBLIC tenure-gc tenure_jni PkgConfig::GLIB PkgConfig::JANSSON m)
+target_link_libraries(tenure_tools PUBLIC tenure-bytecode tenure-gc tenure_jni PkgConfig::GLIB PkgConfig::JANSSON m)
 
 add_executable(tenure cli/main.c)
 target_link_libraries(tenure PRIVATE tenure_tools)

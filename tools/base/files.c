@@ -85,6 +85,24 @@ char *scratch_path(const char *name)
     return g_build_filename(scratch_folder, name, NULL);
 }
 
+void scratch_outlive_exec(void)
+{
+    int lifeline[2]; /* the writing end closes when this process ends */
+    if (scratch_folder == NULL || pipe(lifeline) != 0)
+        return;
+    if (fork() != 0) {
+        close(lifeline[0]);
+        return;
+    }
+    setsid(); /* out of reach of Ctrl-C */
+    dup2(lifeline[0], STDIN_FILENO);
+    closefrom(STDOUT_FILENO);
+    for (char unused; read(STDIN_FILENO, &unused, 1) > 0;)
+        continue;
+    remove_scratch();
+    _exit(EXIT_SUCCESS);
+}
+
 int scratch_open(void)
 {
     g_autofree char *path = scratch_path("unnamed");

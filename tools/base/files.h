@@ -13,6 +13,8 @@ bool result_write_json(const char *path, const json_t *value);
 
 /* A path in this process's private folder. The caller frees the string. */
 char *scratch_path(const char *name);
+/* Before an exec: leaves a process behind to remove the folder, if there is one, when this one ends. */
+void scratch_outlive_exec(void);
 /* An empty file that has no name. */
 int scratch_open(void);
 

@@ -6,7 +6,9 @@
 #define TENURE_COMMANDS(X)                                                  \
     X(run,     "Run a Java program, with java's command line")              \
     X(compare, "Time a program under several collectors and heap sizes")    \
-    X(minheap, "Find the smallest heap in which a program runs")
+    X(minheap, "Find the smallest heap in which a program runs")            \
+    X(asm,     "Assemble Jasmin source into class files")                   \
+    X(dis,     "Print class files as Jasmin source")
 /* clang-format on */
 
 #define DECLARE_COMMAND(name, summary) int command_##name(int argc, char **argv);

@@ -1,4 +1,5 @@
 /* `tenure run`: becomes the JDK's launcher, with our VM in place of HotSpot. */
+#include "tools/base/files.h"
 #include "tools/base/messages.h"
 #include "tools/cli/commands.h"
 #include "tools/launch/java_command.h"
@@ -14,7 +15,8 @@ static void print_help(void)
     fputs("Usage: tenure run [OPTIONS] CLASS [ARGUMENTS]\n"
           "       tenure run [OPTIONS] -jar FILE.jar [ARGUMENTS]\n"
           "       tenure run [OPTIONS] -m MODULE[/CLASS] [ARGUMENTS]\n"
-          "       tenure run [OPTIONS] FILE.java [ARGUMENTS]\n\n"
+          "       tenure run [OPTIONS] FILE.java [ARGUMENTS]\n"
+          "       tenure run [OPTIONS] FILE.j [ARGUMENTS]\n\n"
           "The command line is java's, with -cp, -p, --add-opens and @files.\n",
           stdout);
     options_print_help(stdout);
@@ -39,6 +41,7 @@ int command_run(int argc, char **argv)
         return EXIT_SUCCESS;
     }
     GStrv line = java_command_line(command, NULL, NULL);
+    scratch_outlive_exec();
     execv(line[0], line);
     fail("cannot start %s: %s", line[0], strerror(errno));
 }

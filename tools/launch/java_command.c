@@ -1,6 +1,7 @@
 #include "tools/launch/java_command.h"
 
 #include "tools/base/messages.h"
+#include "tools/bytecode/source.h"
 #include <dlfcn.h>
 #include <string.h>
 
@@ -85,6 +86,7 @@ java_command *java_command_parse(char *const *arguments)
     add_words(program, arguments);
 
     java_command command = {g_strv_builder_end(options), g_strv_builder_end(program)};
+    source_take_program(&command);
     return g_memdup2(&command, sizeof command);
 }
 
