@@ -1,8 +1,19 @@
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 
-add_library(bytecode-test-support STATIC hierarchy.c)
+add_library(bytecode-test-support STATIC cases.c hierarchy.c)
+target_compile_definitions(bytecode-test-support PUBLIC TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(bytecode-test-support PUBLIC tenure-bytecode PkgConfig::GLIB)
 
+foreach(suite verify)
+  tenure_unit_test(bytecode-${suite}-test SOURCES ${suite}_test.c LIBRARIES bytecode-test-support)
+endforeach()
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/bin)
 add_executable(class-survey survey.c)
 target_link_libraries(class-survey PRIVATE bytecode-test-support)
-set_target_properties(class-survey PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/bin)
+add_executable(write-cases write_cases.c)
+target_link_libraries(write-cases PRIVATE bytecode-test-support)
+
+foreach(script rules)
+  tenure_script_test(bytecode/${script} ${script}.sh)
+endforeach()

@@ -1,0 +1,28 @@
+/* Usage: write-cases FOLDER
+ * Writes each case as N.class and N.j, and prints "N<tab>outcome<tab>HotSpot's<tab>message part<tab>title".
+ */
+#include "tests/bytecode/cases.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+static void write_file(const char *folder, guint number, const char *suffix, const void *bytes, gssize length)
+{
+    g_autofree char *path = g_strdup_printf("%s/%u%s", folder, number, suffix);
+    if (!g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, 0666, NULL))
+        g_error("cannot write %s", path);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2)
+        return EXIT_FAILURE;
+    for (guint i = 0; i < rule_cases()->len; i++) {
+        const rule_case *c = &g_array_index(rule_cases(), rule_case, i);
+        write_file(argv[1], i, ".class", c->file->data, c->file->len);
+        write_file(argv[1], i, ".j", c->text, -1);
+        printf("%u\t%s\t%s\t%s\t%s\n", i, c->outcome,
+               c->hotspot_outcome != NULL ? c->hotspot_outcome : c->outcome,
+               c->message_part != NULL ? c->message_part : "", c->title);
+    }
+    return EXIT_SUCCESS;
+}
