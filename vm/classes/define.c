@@ -17,6 +17,8 @@ enum { FIRST_MODULE_VERSION = 53 };
 
 static bool is_foreign(const vm_definition *definition)
 {
+    if (definition->is_trusted)
+        return false;
     if (definition->loader == vm.boot_loader)
         return definition->is_appended;
     return !definition->loader->is_permanent || !definition->source ||
@@ -152,7 +154,7 @@ static vm_class *publish(vm_thread *thread, vm_class *class, const vm_definition
 {
     vm_class *winner = NULL;
     if (supertypes_check(thread, class) && anchor(thread, class, definition))
-        winner = class->is_hidden ? class : loader_record(class->loader, class);
+        winner = class->is_hidden ? class : loader_record(thread, class->loader, class);
     if (winner != class)
         class->is_permanent = false;
     class_register(thread, class);
@@ -196,7 +198,7 @@ vm_class *class_define(vm_thread *thread, const vm_definition *definition)
         class->name = hidden_name(class, definition->name ? definition->name : class->name);
     class->nest_host = definition->nest_host ? definition->nest_host : class->is_hidden ? class : NULL;
     class->is_permanent = class->loader->is_permanent && (!class->is_hidden || definition->is_strong);
-    class->is_trusted = supertypes_grant_trust(thread, class);
+    class->is_trusted = definition->is_trusted || supertypes_grant_trust(thread, class);
     class->is_foreign = is_foreign(definition) && !class->is_trusted;
 
     if (!build(thread, class)) {

@@ -3,6 +3,7 @@
  * Methods that classes declare go through the vtable. Methods that interfaces declare, whatever instruction
  * calls them, are selected by name on first use and cached in the receiver's class. */
 #include "vm/classes/access.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/metaspace.h"
 #include "vm/runtime/exceptions.h"
 #include <string.h>
@@ -116,7 +117,9 @@ static vm_method *select_for_interface(vm_thread *thread, vm_class *class, const
         throw_new(thread, "IllegalAccessError", "'%s'", name);
         return NULL;
     }
-    return selected;
+    return selected && constraints_impose(thread, selected->owner, method->owner, method->name, method->descriptor)
+               ? selected
+               : NULL;
 }
 
 vm_method *method_select(vm_thread *thread, vm_class *class, vm_method *method)

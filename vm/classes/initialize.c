@@ -1,5 +1,6 @@
 /* Linking and initialisation (JVMS 5.4 and 5.5). */
 #include "vm/classes/known.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/resolve.h"
 #include "vm/classes/verify.h"
 #include "vm/interp/call.h"
@@ -18,6 +19,17 @@ static vm_class_state state_of(const vm_class *class)
 }
 
 /* Verifying changes nothing, so threads that race just do it twice. */
+static bool constrain_overriders(vm_thread *thread, const vm_class *class)
+{
+    for (uint32_t slot = 0; slot < class->super->vtable_length; slot++) {
+        const vm_method *overridden = class->super->vtable[slot];
+        if (class->vtable[slot] != overridden &&
+            !constraints_impose(thread, class, overridden->owner, overridden->name, overridden->descriptor))
+            return false;
+    }
+    return true;
+}
+
 bool class_link(vm_thread *thread, vm_class *class)
 {
     if (state_of(class) != CLASS_LOADED)
@@ -28,6 +40,8 @@ bool class_link(vm_thread *thread, vm_class *class)
         if (!class_link(thread, class->interfaces[i]))
             return false;
     if (class->is_foreign && vm.options.verify && !class_verify(thread, class))
+        return false;
+    if (class->is_foreign && !constrain_overriders(thread, class))
         return false;
     uint8_t loaded = CLASS_LOADED;
     __atomic_compare_exchange_n(&class->state, &loaded, CLASS_LINKED, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);

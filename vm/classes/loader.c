@@ -1,4 +1,5 @@
 #include "vm/classes/loader.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/build.h"
 #include "vm/classes/known.h"
 #include "vm/interp/call.h"
@@ -69,6 +70,7 @@ void loaders_unload(vm_thread *thread)
         vm_loader *loader = *link;
         if (gc_weak_is_cleared(thread->mutator, loader->object)) {
             *link = loader->next;
+            constraints_unload(loader);
             loader->next = dead;
             dead = loader;
         } else {
@@ -116,12 +118,18 @@ static void table_grow(vm_loader *loader)
     free(old);
 }
 
-vm_class *loader_record(vm_loader *loader, vm_class *class)
+vm_class *loader_find_locked(const vm_loader *loader, const char *name)
+{
+    return table_find(loader, name, name_hash(name));
+}
+
+vm_class *loader_record(vm_thread *thread, vm_loader *loader, vm_class *class)
 {
     uint32_t hash = name_hash(class->name);
     pthread_mutex_lock(&class_lock);
     vm_class *known = table_find(loader, class->name, hash);
-    if (!known) {
+    bool is_admitted = known || constraints_admit(loader, class);
+    if (!known && is_admitted) {
         if (loader->class_count++ == loader->bucket_count)
             table_grow(loader);
         loader_entry *entry = vm_allocate(sizeof *entry);
@@ -129,7 +137,14 @@ vm_class *loader_record(vm_loader *loader, vm_class *class)
         table_link(loader, entry);
     }
     pthread_mutex_unlock(&class_lock);
-    return known ? known : class;
+    if (is_admitted)
+        return known ? known : class;
+    AUTO_FREE char *name = class_java_name(class), *loader_name = loader_java_name(thread, loader);
+    throw_new(thread, "LinkageError",
+              "loader constraint violation: loader %s wants to load class %s. A different class with the same name "
+              "was previously loaded by another loader.",
+              loader_name, name);
+    return NULL;
 }
 
 /* ---- Finding and loading ---- */
@@ -190,7 +205,7 @@ static vm_class *ask_loader(vm_thread *thread, vm_loader *loader, const char *na
         return NULL;
     if (!class->is_permanent && class->loader != loader && !loader_keep(thread, loader, mirror))
         return NULL;
-    return loader_record(loader, class);
+    return loader_record(thread, loader, class);
 }
 
 static vm_class *try_load_type(vm_thread *thread, vm_loader *loader, const char *type)

@@ -11,6 +11,7 @@ struct vm_loader {
     struct loader_entry **buckets; /* the classes that it has defined or initiated */
     uint32_t bucket_count, class_count;
     vm_cells cells;
+    void *promises; /* constraints.c owns it */
     struct module_table *modules; /* vm/modules owns it */
     vm_loader *next;
 };
@@ -24,6 +25,7 @@ gc_object *loader_object(vm_thread *thread, const vm_loader *loader);
 
 /* `name` may be an array's. */
 vm_class *loader_find_loaded(vm_loader *loader, const char *name); /* never loads; NULL if absent */
+vm_class *loader_find_locked(const vm_loader *loader, const char *name); /* the same, under class_lock; no arrays */
 /* NULL with no exception when the boot loader lacks the class; other loaders throw their own. */
 vm_class *loader_try_load(vm_thread *thread, vm_loader *loader, const char *name);
 /* As resolution does: an absent class is a NoClassDefFoundError. */
@@ -38,6 +40,7 @@ typedef struct {
     const char *source; /* for -verbose:class, or NULL */
     gc_handle protection_domain; /* or NULL */
     bool is_appended; /* found on -Xbootclasspath/a */
+    bool is_trusted;  /* made by the VM */
     bool is_hidden;
     bool is_strong;      /* a hidden class that lives as long as its loader */
     vm_class *nest_host; /* of a hidden class that joins a nest, else NULL */
@@ -47,8 +50,8 @@ typedef struct {
 vm_class *class_define(vm_thread *thread, const vm_definition *definition);
 
 /* Records that `loader` finds `class` by its name. Returns the class that it already found by that name, if
- * any, else `class`. The caller has made the loader keep it. */
-vm_class *loader_record(vm_loader *loader, vm_class *class);
+ * any, else `class`. The caller has made the loader keep it. Throws if that breaks a loader constraint. */
+vm_class *loader_record(vm_thread *thread, vm_loader *loader, vm_class *class);
 
 /* Frees the classes and loaders that have died. */
 void classes_unload(vm_thread *thread);

@@ -1,6 +1,7 @@
 /* from->resolved[index] is a vm_class, vm_field, vm_method or cell, by the constant's tag. Threads may
  * resolve one constant at once; the first to finish decides the result. */
 #include "vm/classes/resolve.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/access.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/metaspace.h"
@@ -85,7 +86,9 @@ vm_field *resolve_field_in(vm_thread *thread, vm_class *from, vm_class *named, c
     vm_field *field = class_find_field(named, name, descriptor);
     if (!field)
         throw_new(thread, "NoSuchFieldError", "%s", name);
-    return field && access_check_field(thread, from, named, field) ? field : NULL;
+    if (!field || !access_check_field(thread, from, named, field))
+        return NULL;
+    return constraints_impose(thread, from, field->owner, name, descriptor) ? field : NULL;
 }
 
 static void *find_field(vm_thread *thread, vm_class *from, uint16_t index)
@@ -110,7 +113,9 @@ vm_method *resolve_method_in(vm_thread *thread, vm_class *from, vm_class *named,
         throw_new(thread, "NoSuchMethodError", "'%s'", wanted);
         return NULL;
     }
-    return access_check_method(thread, from, named, method) ? method : NULL;
+    if (!access_check_method(thread, from, named, method))
+        return NULL;
+    return constraints_impose(thread, from, method->owner, name, method->descriptor) ? method : NULL;
 }
 
 bool resolve_check_class_kind(vm_thread *thread, const vm_class *named, bool expects_interface)

@@ -6,6 +6,7 @@
 #include "vm/classes/resolve.h"
 #include "vm/interp/call.h"
 #include "vm/invoke/member_name.h"
+#include "vm/invoke/shortcuts.h"
 #include "vm/objects/strings.h"
 #include "vm/reflect/members.h"
 #include "vm/reflect/mirrors.h"
@@ -84,9 +85,41 @@ static bool adopt_invoker(vm_thread *thread, vm_class *caller, gc_object *invoke
            class_depend_on(thread, caller, site->target->owner);
 }
 
+static vm_shortcut *shortcut_for(const bc_class *file, bc_bootstrap bootstrap)
+{
+#define BOOTSTRAP(tail)                                                                            \
+    "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;" tail \
+    ")Ljava/lang/invoke/CallSite;"
+    static const struct {
+        const char *class, *name, *descriptor;
+        vm_shortcut *link;
+    } shortcuts[] = {
+        {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants",
+         BOOTSTRAP("Ljava/lang/String;[Ljava/lang/Object;"), link_concatenation},
+        {"java/lang/invoke/LambdaMetafactory", "metafactory",
+         BOOTSTRAP(
+             "Ljava/lang/invoke/MethodType;Ljava/lang/invoke/MethodHandle;Ljava/lang/invoke/MethodType;"),
+         link_lambda},
+    };
+#undef BOOTSTRAP
+    const bc_constant *handle = &file->constants[bootstrap.handle_index];
+    bc_member_ref ref = bc_member_ref_at(file, handle->second);
+    for (size_t i = 0; handle->first == BC_REF_INVOKE_STATIC && i < COUNT_OF(shortcuts); i++)
+        if (bc_text_is(ref.name, shortcuts[i].name) && bc_text_is(ref.descriptor, shortcuts[i].descriptor) &&
+            bc_text_is(bc_class_name_at(file, ref.class_index), shortcuts[i].class))
+            return shortcuts[i].link;
+    return NULL;
+}
+
 bool link_invokedynamic(vm_thread *thread, vm_class *caller, uint16_t index, vm_call_site *site)
 {
     GC_SCOPE(thread->mutator);
+    bc_member_ref ref = bc_member_ref_at(caller->file, index);
+    bc_bootstrap bootstrap = bc_bootstrap_at(caller->file, ref.class_index);
+    vm_shortcut *shortcut = shortcut_for(caller->file, bootstrap);
+    if (shortcut && (shortcut(thread, caller, ref, bootstrap, site) || thread->exception))
+        return !thread->exception;
+
     bootstrap_call call = resolve_bootstrap(thread, caller, index);
     gc_handle box = HOLD(array_new(thread, vm.object_array_class, 1));
     gc_object *invoker =

@@ -222,13 +222,6 @@ static vm_value member_info(vm_thread *thread, vm_value *arguments)
     return VM_REF(*info);
 }
 
-/* No compiled code depends on a call site, and the VM has no list of constants to compare with Java's. */
-static vm_value nothing_to_do(vm_thread *thread __attribute__((unused)),
-                              vm_value *arguments __attribute__((unused)))
-{
-    return VM_VOID;
-}
-
 static vm_value refuse_reflective_invoke(vm_thread *thread, vm_value *arguments __attribute__((unused)))
 {
     throw_new(thread, "UnsupportedOperationException", "cannot reflectively invoke MethodHandle");
@@ -245,9 +238,10 @@ const vm_native_entry invoke_natives[] = {
     {JAVA_HANDLE_NATIVES, "setCallSiteTargetNormal", NULL, set_target},
     {JAVA_HANDLE_NATIVES, "setCallSiteTargetVolatile", NULL, set_target},
     {JAVA_HANDLE_NATIVES, "getMemberVMInfo", NULL, member_info},
-    {JAVA_HANDLE_NATIVES, "registerNatives", NULL, nothing_to_do},
-    {JAVA_HANDLE_NATIVES, "clearCallSiteContext", NULL, nothing_to_do},
-    {JAVA_HANDLE_NATIVES, "getNamedCon", NULL, nothing_to_do},
+    {JAVA_HANDLE_NATIVES, "registerNatives", NULL, native_do_nothing},
+    /* No compiled code depends on a call site, and the VM has no list of constants to compare with Java's. */
+    {JAVA_HANDLE_NATIVES, "clearCallSiteContext", NULL, native_do_nothing},
+    {JAVA_HANDLE_NATIVES, "getNamedCon", NULL, native_do_nothing},
     {JAVA_METHOD_HANDLE, "invoke", NULL, refuse_reflective_invoke},
     {JAVA_METHOD_HANDLE, "invokeExact", NULL, refuse_reflective_invoke},
     {0},

@@ -265,12 +265,6 @@ static vm_value export_to_all(vm_thread *thread, vm_value *arguments)
     return VM_VOID;
 }
 
-static vm_value left_to_java(vm_thread *thread __attribute__((unused)),
-                             vm_value *arguments __attribute__((unused)))
-{
-    return VM_VOID;
-}
-
 static vm_value set_boot_unnamed_module(vm_thread *thread, vm_value *arguments)
 {
     boot_unnamed_module = gc_global_create(thread->mutator, arguments[0].ref);
@@ -329,9 +323,9 @@ static vm_value boot_package_location(vm_thread *thread, vm_value *arguments)
 const vm_native_entry module_natives[] = {
     {JAVA_MODULE, "defineModule0", NULL, define_module},
     {JAVA_MODULE, "addExportsToAll0", NULL, export_to_all},
-    {JAVA_MODULE, "addExportsToAllUnnamed0", NULL, left_to_java},
-    {JAVA_MODULE, "addExports0", NULL, left_to_java},
-    {JAVA_MODULE, "addReads0", NULL, left_to_java},
+    {JAVA_MODULE, "addExportsToAllUnnamed0", NULL, native_do_nothing},
+    {JAVA_MODULE, "addExports0", NULL, native_do_nothing},
+    {JAVA_MODULE, "addReads0", NULL, native_do_nothing},
     {JAVA_BOOT_LOADER, "setBootLoaderUnnamedModule0", NULL, set_boot_unnamed_module},
     {JAVA_BOOT_LOADER, "getSystemPackageNames", NULL, boot_package_names},
     {JAVA_BOOT_LOADER, "getSystemPackageLocation", NULL, boot_package_location},

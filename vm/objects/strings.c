@@ -96,7 +96,20 @@ static vm_chars decode(const char *text, uint16_t **buffer)
     return narrow_if_possible(*buffer, (size_t)(out - *buffer), (uint8_t *)*buffer);
 }
 
-/* `chars` lie outside the heap. It does not initialise String, whose own constants come through here. */
+/* It does not initialise String, whose own constants come through here. */
+gc_object *string_around(vm_thread *thread, gc_handle value, bool is_wide)
+{
+    gc_object *string = gc_allocate(thread->mutator, vm.string_class->layout);
+    if (!string) {
+        throw_heap_exhausted(thread);
+        return NULL;
+    }
+    FIELD(uint8_t, string, JAVA_STRING, "coder") = is_wide;
+    SET_REF(thread, string, JAVA_STRING, "value", *value);
+    return string;
+}
+
+/* `chars` lie outside the heap. */
 static gc_object *string_new(vm_thread *thread, vm_chars chars)
 {
     GC_SCOPE(thread->mutator);
@@ -109,14 +122,7 @@ static gc_object *string_new(vm_thread *thread, vm_chars chars)
     if (!*value)
         return NULL;
     memcpy(ARRAY_ELEMENTS(uint8_t, *value), chars.bytes, size);
-    gc_object *string = gc_allocate(thread->mutator, vm.string_class->layout);
-    if (!string) {
-        throw_heap_exhausted(thread);
-        return NULL;
-    }
-    FIELD(uint8_t, string, JAVA_STRING, "coder") = chars.is_wide;
-    SET_REF(thread, string, JAVA_STRING, "value", *value);
-    return string;
+    return string_around(thread, value, chars.is_wide);
 }
 
 gc_object *string_from_utf8(vm_thread *thread, const char *text)

@@ -7,6 +7,7 @@
 /* These work as soon as String and byte[] are loaded. NULL text gives NULL with no exception. */
 gc_object *string_from_utf8(vm_thread *thread, const char *text);
 gc_object *string_from_utf16(vm_thread *thread, const uint16_t *chars, size_t length);
+gc_object *string_around(vm_thread *thread, gc_handle value, bool is_wide); /* takes over a byte[] */
 /* The table is weak. */
 gc_object *string_intern(vm_thread *thread, gc_handle string);
 gc_object *string_intern_utf8(vm_thread *thread, const char *text);

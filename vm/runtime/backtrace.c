@@ -23,7 +23,9 @@ static uint8_t read_annotations(vm_method *method)
 {
     const vm_class *owner = method->owner;
     uint8_t found = ANNOTATIONS_READ;
-    if (!owner->is_foreign) {
+    if (!method->source) {
+        found |= ANNOTATED_HIDDEN;
+    } else if (!owner->is_foreign) {
         if (bc_has_annotation(owner->file, method->source->attributes, "Ljdk/internal/vm/annotation/Hidden;"))
             found |= ANNOTATED_HIDDEN;
         if (bc_has_annotation(owner->file, method->source->attributes,

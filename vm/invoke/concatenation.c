@@ -1,0 +1,184 @@
+/* String concatenation. Each call site gets a native method of its own that measures the parts, allocates the
+ * result once and copies them in. */
+#include "vm/classes/metaspace.h"
+#include "vm/interp/call.h"
+#include "vm/invoke/shortcuts.h"
+#include "vm/objects/strings.h"
+#include "vm/reflect/mirrors.h"
+#include "vm/runtime/exceptions.h"
+
+#define RECIPE_TAGS "\1\2"
+enum { ARGUMENT_TAG = 1, CONSTANT_TAG = 2, MOST_ARGUMENT_SLOTS = 200, LONGEST_NUMBER = 20 };
+
+typedef struct {
+    char type; /* of the next argument, or 0 for `literal` */
+    vm_chars literal;
+} piece;
+
+typedef struct {
+    vm_method method;
+    uint32_t piece_count;
+    piece pieces[];
+} concatenation;
+
+/* A piece's text in one call. */
+typedef struct {
+    vm_chars chars;
+    gc_handle string; /* where `chars` are, if they lie in the heap */
+    union {
+        uint16_t character;
+        uint8_t digits[LONGEST_NUMBER];
+    };
+} part;
+
+#define LITERAL(text) ((vm_chars){(const uint8_t *)(text), sizeof(text) - 1, false})
+
+static vm_chars spell_number(part *out, int64_t number)
+{
+    uint8_t *end = out->digits + LONGEST_NUMBER, *first = end;
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do
+        *--first = (uint8_t)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0)
+        *--first = '-';
+    return (vm_chars){first, (size_t)(end - first), false};
+}
+
+static gc_object *ask_java(vm_thread *thread, char type, const vm_value *argument)
+{
+    vm_method *method = type == 'F'   ? KNOWN_METHOD(thread, JAVA_STRING, "valueOf", "(F)Ljava/lang/String;")
+                        : type == 'D' ? KNOWN_METHOD(thread, JAVA_STRING, "valueOf", "(D)Ljava/lang/String;")
+                                      : KNOWN_METHOD(thread, "java/lang/StringConcatHelper", "stringOf",
+                                                     "(Ljava/lang/Object;)Ljava/lang/String;");
+    return method && class_initialize(thread, method->owner) ? call_values(thread, method, argument).ref
+                                                             : NULL;
+}
+
+static vm_chars spell(vm_thread *thread, char type, vm_value *argument, part *out)
+{
+    switch (type) {
+    case 'Z':
+        return argument->i ? LITERAL("true") : LITERAL("false");
+    case 'C':
+        if ((uint16_t)argument->i > UINT8_MAX)
+            out->character = (uint16_t)argument->i;
+        else
+            out->digits[0] = (uint8_t)argument->i;
+        return (vm_chars){out->digits, 1, (uint16_t)argument->i > UINT8_MAX};
+    case 'B':
+    case 'S':
+    case 'I':
+    case 'J':
+        return spell_number(out, type == 'J' ? argument->j : argument->i);
+    default:
+        if (type == 'L' && !argument->ref)
+            return LITERAL("null");
+        bool is_string = type == 'L' && class_of(argument->ref) == vm.string_class;
+        out->string = is_string ? &argument->ref : HOLD(ask_java(thread, type, argument));
+        return *out->string ? string_chars(*out->string) : LITERAL("");
+    }
+}
+
+static gc_object *join(vm_thread *thread, const part *parts, uint32_t count, size_t length, bool is_wide)
+{
+    if (length << is_wide > INT32_MAX) {
+        throw_out_of_memory(thread, "Overflow: String length out of range");
+        return NULL;
+    }
+    gc_handle value = HOLD(array_new(thread, vm.primitive_arrays['B'], (int32_t)(length << is_wide)));
+    if (!*value)
+        return NULL;
+    uint8_t *out = ARRAY_ELEMENTS(uint8_t, *value);
+    for (const part *next = parts; next < parts + count; next++) {
+        vm_chars chars = next->string ? string_chars(*next->string) : next->chars;
+        if (chars.is_wide == is_wide)
+            memcpy(out, chars.bytes, chars_size_bytes(chars));
+        else
+            chars_to_utf16(chars, (uint16_t *)out);
+        out += chars.length << is_wide;
+    }
+    return string_around(thread, value, is_wide);
+}
+
+static vm_value concatenate(vm_thread *thread, vm_value *arguments)
+{
+    const concatenation *site = (const concatenation *)thread->frame->method;
+    part parts[site->piece_count + 1];
+    size_t length = 0;
+    bool is_wide = false;
+    for (uint32_t i = 0; i < site->piece_count; i++) {
+        const piece *next = &site->pieces[i];
+        parts[i].string = NULL;
+        parts[i].chars = next->type ? spell(thread, next->type, arguments++, &parts[i]) : next->literal;
+        if (UNLIKELY(thread->exception))
+            return VM_VOID;
+        length += parts[i].chars.length;
+        is_wide |= parts[i].chars.is_wide;
+    }
+    return VM_REF(join(thread, parts, site->piece_count, length, is_wide));
+}
+
+/* ---- Linking ---- */
+
+/* Takes the recipe's text up to its next argument, with the constants put in. NULL if one is missing. */
+static char *take_literal(const vm_class *caller, bc_bootstrap bootstrap, const char **recipe, uint32_t *used)
+{
+    vm_text text;
+    text_open(&text);
+    while (**recipe && **recipe != ARGUMENT_TAG) {
+        size_t length = strcspn(*recipe, RECIPE_TAGS);
+        const bc_constant *constant = bootstrap_argument(caller, bootstrap, *used, BC_CONSTANT_STRING);
+        if (length) {
+            (void)fwrite(*recipe, 1, length, text.out);
+        } else if (constant) {
+            (void)fputs(class_utf8(caller, constant->first), text.out);
+            ++*used;
+        } else {
+            free(text_close(&text));
+            return NULL;
+        }
+        *recipe += length ? length : 1;
+    }
+    return text_close(&text);
+}
+
+static bool add_literal(vm_thread *thread, vm_class *caller, concatenation *site, const char *text)
+{
+    const gc_object *string = *text ? string_from_utf8(thread, text) : NULL;
+    if (string) {
+        vm_chars chars = string_chars(string);
+        chars.bytes =
+            memcpy(metaspace_allocate(caller, chars_size_bytes(chars)), chars.bytes, chars_size_bytes(chars));
+        site->pieces[site->piece_count++].literal = chars;
+    }
+    return !thread->exception;
+}
+
+bool link_concatenation(vm_thread *thread, vm_class *caller, bc_member_ref call, bc_bootstrap bootstrap,
+                        vm_call_site *site)
+{
+    const bc_constant *first = bootstrap_argument(caller, bootstrap, 0, BC_CONSTANT_STRING);
+    const char *result, *type = call.descriptor.chars + 1;
+    uint32_t slots = bc_parameter_slots(call.descriptor.chars, &result), used = 1;
+    if (!first || slots > MOST_ARGUMENT_SLOTS || strcmp(result, "L" JAVA_STRING ";") != 0)
+        return false;
+
+    concatenation *made = metaspace_allocate(caller, sizeof *made + (2 * slots + 1) * sizeof(piece));
+    const char *recipe = class_utf8(caller, first->first);
+    for (;; recipe++, type = bc_descriptor_skip(type)) {
+        AUTO_FREE char *literal = take_literal(caller, bootstrap, &recipe, &used);
+        if (!literal || !add_literal(thread, caller, made, literal))
+            return false;
+        if (!*recipe || *type == ')')
+            break;
+        made->pieces[made->piece_count++].type = descriptor_type(type);
+    }
+    if (*recipe || *type != ')' || used != bootstrap.argument_count)
+        return false;
+    method_describe(&made->method, caller, call.name.chars, call.descriptor.chars,
+                    BC_ACC_STATIC | BC_ACC_NATIVE | BC_ACC_SYNTHETIC);
+    made->method.native = concatenate;
+    site->target = &made->method;
+    return true;
+}

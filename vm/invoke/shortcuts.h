@@ -1,0 +1,23 @@
+/* The two kinds of call site that javac emits most, linked without starting java.lang.invoke. Each shortcut
+ * takes only the sites that it can see are well formed. For any other it returns false with no exception, and
+ * the real bootstrap method runs. */
+#ifndef VM_INVOKE_SHORTCUTS_H
+#define VM_INVOKE_SHORTCUTS_H
+
+#include "vm/invoke/linkage.h"
+
+typedef bool vm_shortcut(vm_thread *thread, vm_class *caller, bc_member_ref call, bc_bootstrap bootstrap,
+                         vm_call_site *site);
+
+vm_shortcut link_concatenation; /* StringConcatFactory.makeConcatWithConstants */
+vm_shortcut link_lambda;        /* LambdaMetafactory.metafactory */
+
+/* NULL unless the bootstrap method has such an argument, with this tag. */
+static inline const bc_constant *bootstrap_argument(const vm_class *caller, bc_bootstrap bootstrap,
+                                                    uint32_t number, bc_tag tag)
+{
+    uint16_t index = number < bootstrap.argument_count ? bc_u16(bootstrap.arguments + 2 * number) : 0;
+    return bc_tag_at(caller->file, index) == tag ? &caller->file->constants[index] : NULL;
+}
+
+#endif
