@@ -21,6 +21,8 @@
 #define gc_acquire(address) __atomic_load_n(address, __ATOMIC_ACQUIRE)
 #define gc_publish(address, value) __atomic_store_n(address, value, __ATOMIC_RELEASE)
 
+typedef void gc_region_fn(void *data, const gc_region *region);
+
 /* A broken invariant, or no memory for the collector's own lists: nothing safe is left to do. */
 _Noreturn void gc_fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
@@ -53,6 +55,14 @@ GC_INLINE size_t gc_align_down(size_t value, size_t power_of_two)
 GC_INLINE size_t gc_align_up(size_t value, size_t power_of_two)
 {
     return gc_align_down(value + power_of_two - 1, power_of_two);
+}
+
+/* Adds one struct of uint64_t counters to another, which other threads may be adding to as well. */
+static inline void gc_add_counts(void *total, const void *counts, size_t size_bytes)
+{
+    for (size_t i = 0; i < size_bytes / sizeof(uint64_t); i++)
+        if (((const uint64_t *)counts)[i] != 0)
+            gc_count((uint64_t *)total + i, ((const uint64_t *)counts)[i]);
 }
 
 #endif

@@ -16,6 +16,7 @@ unsigned gc_system_cpus(void);
 
 uint64_t gc_clock_ns(void);
 uint64_t gc_thread_cpu_ns(void);
+uint64_t gc_process_clock_ns(void); /* the CPU time of all its threads */
 void gc_process_cpu_ns(uint64_t *user_ns, uint64_t *system_ns);
 
 /* Zeroed memory that costs nothing until it is touched. */

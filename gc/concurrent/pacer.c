@@ -1,0 +1,117 @@
+#include "gc/concurrent/pacer.h"
+
+#include <string.h>
+
+/* The trigger stays between these shares of the way from the marked bytes to the goal. */
+#define EARLIEST_TRIGGER 0.7
+#define LATEST_TRIGGER 0.95
+#define LEAST_RUNWAY_BYTES (64 * GC_KIB)
+/* Nobody has to help during this first share of the runway, while the background marker wakes. */
+#define HEAD_START 0.25
+#define BUCKET_NS_PER_CPU (250 * GC_MILLISECOND)
+#define MOST_WORK_PER_BYTE 0.25 /* an array of references */
+
+static size_t scale(size_t bytes, double factor)
+{
+    return (size_t)((double)bytes * factor);
+}
+
+static size_t goal_for_percent(const gc_heap *heap, size_t marked_bytes)
+{
+    if (heap->config.gc_percent == GC_PERCENT_OFF)
+        return SIZE_MAX;
+    size_t base_bytes = marked_bytes + heap->marking.root_count * sizeof(gc_object *);
+    return gc_max(marked_bytes + scale(base_bytes, heap->config.gc_percent / 100.0),
+                  heap->sizes.initial.heap_bytes);
+}
+
+/* The bytes of objects that fit in `limit_bytes` of pages, with a little to spare. */
+static size_t objects_within(const gc_pacer *pacer, size_t limit_bytes)
+{
+    return gc_excess(limit_bytes - limit_bytes / 32, pacer->waste_bytes);
+}
+
+static bool is_limited(const gc_pacer *pacer, const gc_heap *heap)
+{
+    return pacer->bucket_ns >= (int64_t)(BUCKET_NS_PER_CPU * heap->sizes.cpus);
+}
+
+static size_t choose_goal(const gc_pacer *pacer, const gc_heap *heap, size_t marked_bytes)
+{
+    size_t goal = goal_for_percent(heap, marked_bytes), max_bytes = heap->sizes.max.heap_bytes;
+    size_t soft_bytes = heap->config.soft_limit_bytes;
+    if (soft_bytes != 0)
+        goal = gc_min(goal, objects_within(pacer, soft_bytes - soft_bytes / 32)); /* less the bitmaps */
+    goal = gc_max(goal, marked_bytes + (is_limited(pacer, heap) ? marked_bytes : 0) + LEAST_RUNWAY_BYTES);
+    size_t halfway_bytes = marked_bytes + gc_excess(max_bytes, marked_bytes) / 2;
+    return gc_min(goal, gc_max(objects_within(pacer, max_bytes), halfway_bytes));
+}
+
+static void aim(gc_pacer *pacer, const gc_heap *heap, size_t marked_bytes)
+{
+    size_t goal = choose_goal(pacer, heap, marked_bytes), room = gc_excess(goal, marked_bytes);
+    double rate = 0;
+    for (int i = 0; i < GC_PACER_MEMORY; i++)
+        rate = pacer->allocation_rates[i] > rate ? pacer->allocation_rates[i] : rate;
+    size_t runway = gc_clamp(rate > 0 ? scale(pacer->expected_work, rate) : SIZE_MAX,
+                             scale(room, 1 - LATEST_TRIGGER), scale(room, 1 - EARLIEST_TRIGGER));
+    gc_poke(&pacer->goal_bytes, goal);
+    pacer->trigger_bytes = heap->config.concurrent_mark ? goal - runway : goal;
+}
+
+void gc_pacer_init(gc_pacer *pacer, const gc_heap *heap)
+{
+    *pacer = (gc_pacer){0};
+    aim(pacer, heap, 0);
+}
+
+void gc_pacer_begin(gc_pacer *pacer, gc_heap *heap)
+{
+    pacer->start_bytes = gc_spans_used(&heap->spans);
+    pacer->end_bytes = gc_max(pacer->goal_bytes, pacer->start_bytes + LEAST_RUNWAY_BYTES);
+    pacer->last_bytes = pacer->end_bytes + pacer->end_bytes / 10;
+    /* A cycle that was asked for may find many slots free that allocation would have filled. */
+    size_t waste_bytes = gc_excess(gc_spans_taken_bytes(&heap->spans), pacer->start_bytes);
+    if (pacer->start_bytes >= pacer->trigger_bytes || waste_bytes < pacer->waste_bytes)
+        pacer->waste_bytes = waste_bytes;
+}
+
+/* Past the goal the live heap has evidently grown, so the line goes on to the most there could be. */
+uint64_t gc_pacer_debt(const gc_pacer *pacer, size_t used_bytes, uint64_t work_done)
+{
+    if (used_bytes >= pacer->last_bytes)
+        return UINT64_MAX;
+    double due;
+    if (used_bytes <= pacer->end_bytes) {
+        double way = (double)gc_excess(used_bytes, pacer->start_bytes) /
+                     (double)(pacer->end_bytes - pacer->start_bytes);
+        due = way > HEAD_START ? (way - HEAD_START) / (1 - HEAD_START) * (double)pacer->expected_work : 0;
+    } else {
+        double way = (double)(used_bytes - pacer->end_bytes) / (double)(pacer->last_bytes - pacer->end_bytes);
+        uint64_t unexpected = gc_excess(scale(pacer->start_bytes, MOST_WORK_PER_BYTE), pacer->expected_work);
+        due = (double)pacer->expected_work + way * (double)unexpected;
+    }
+    return gc_excess((uint64_t)due, work_done);
+}
+
+static void fill_bucket(gc_pacer *pacer, const gc_heap *heap, uint64_t collector_cpu_ns)
+{
+    uint64_t process_cpu_ns = gc_process_clock_ns();
+    int64_t collector_ns = (int64_t)(collector_cpu_ns - pacer->collector_cpu_ns);
+    int64_t program_ns = (int64_t)(process_cpu_ns - pacer->process_cpu_ns) - collector_ns;
+    int64_t level_ns = pacer->bucket_ns + collector_ns - program_ns;
+    pacer->bucket_ns = level_ns < 0 ? 0 : (int64_t)gc_min(level_ns, 2 * BUCKET_NS_PER_CPU * heap->sizes.cpus);
+    pacer->process_cpu_ns = process_cpu_ns;
+    pacer->collector_cpu_ns = collector_cpu_ns;
+}
+
+void gc_pacer_end(gc_pacer *pacer, gc_heap *heap, gc_pacer_input cycle)
+{
+    double *rates = pacer->allocation_rates;
+    memmove(rates + 1, rates, (GC_PACER_MEMORY - 1) * sizeof *rates);
+    /* The margin covers the head start, and a cycle a little slower than these. */
+    rates[0] = 1.25 * (double)cycle.allocated_bytes / (double)gc_max(cycle.work - cycle.assisted_work, 1);
+    pacer->expected_work = cycle.work;
+    fill_bucket(pacer, heap, cycle.collector_cpu_ns);
+    aim(pacer, heap, cycle.marked_bytes);
+}

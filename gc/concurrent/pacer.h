@@ -1,0 +1,46 @@
+/* When a cycle of `span` should start and end, by Go's rules.
+ *
+ * The goal is the heap's size when marking should end: what the last cycle marked plus GCPercent of it,
+ * at least -Xms, within the soft limit, and under -Xmx. The trigger comes earlier by as much as recent
+ * cycles say the program will allocate meanwhile. In between, marking must keep up with a straight line
+ * from the trigger to the goal, and a thread that allocates while it lags has to help.
+ *
+ * Everything here changes only in pauses. */
+#ifndef GC_CONCURRENT_PACER_H
+#define GC_CONCURRENT_PACER_H
+
+#include "gc/core/heap.h"
+
+#define GC_PACER_MEMORY 4
+
+typedef struct {
+    size_t goal_bytes, trigger_bytes;
+
+    /* The cycle under way. */
+    size_t start_bytes;
+    size_t end_bytes, last_bytes; /* where marking should end, and where it must */
+    size_t waste_bytes;           /* in spans, but in no object */
+    uint64_t expected_work;
+
+    /* Bytes allocated for each unit of work done in the background, in recent cycles. */
+    double allocation_rates[GC_PACER_MEMORY];
+
+    /* Fills with the collector's CPU time and drains with the program's. While it is full, the goal gives
+     * way; so the collector takes about half the CPU at most, unless -Xmx leaves it no choice. */
+    int64_t bucket_ns;
+    uint64_t process_cpu_ns, collector_cpu_ns;
+} gc_pacer;
+
+typedef struct {
+    size_t marked_bytes, allocated_bytes; /* the second, during marking, is part of the first */
+    uint64_t work, assisted_work;
+    uint64_t collector_cpu_ns; /* since the heap was made */
+} gc_pacer_input;
+
+void gc_pacer_init(gc_pacer *pacer, const gc_heap *heap);
+void gc_pacer_begin(gc_pacer *pacer, gc_heap *heap);
+/* The work to be done before the heap may grow to `used_bytes`; UINT64_MAX for all of it. */
+uint64_t gc_pacer_debt(const gc_pacer *pacer, size_t used_bytes, uint64_t work_done);
+void gc_pacer_end(gc_pacer *pacer, gc_heap *heap, gc_pacer_input cycle);
+
+#endif

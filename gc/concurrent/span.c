@@ -1,0 +1,229 @@
+/* `span`: objects come straight from the span heap and never move.
+ *
+ * The pacer has its say each time a thread needs another span. If there is none to be had, the thread
+ * sees the cycle under way to its end, then a new one, and last a cycle with the world stopped that
+ * clears every soft reference, from whose pause it takes its memory before any other thread can. */
+#include "gc/concurrent/cycle.h"
+#include "gc/concurrent/reuse.h"
+#include "gc/spans/sweep.h"
+#include "gc/trace/verify.h"
+
+#include <stdlib.h>
+
+#define OUT_OF_ROOM ((gc_reason){"Allocation Failure", .out_of_room = true})
+/* Zeroing more than this would hold up a pause, so the thread counts as stopped meanwhile. */
+#define LONG_ZEROING_BYTES (256 * GC_KIB)
+
+/* False if a cycle is due but would be one more of many in vain. */
+static bool keep_pace(gc_thread *thread, size_t bytes)
+{
+    gc_heap *heap = thread->heap;
+    gc_cycles *cycles = gc_cycles_of(heap);
+    uint64_t started = gc_peek(&cycles->started);
+    if (gc_spans_used(&heap->spans) + bytes >= cycles->pacer.trigger_bytes) {
+        if (gc_phase_of(heap) == GC_CLEARING)
+            gc_cycle_await(thread);
+        if (gc_phase_of(heap) == GC_IDLE) {
+            if (gc_is_thrashing(heap))
+                return false;
+            gc_cycle_start(heap, thread, started, (gc_reason){"Heap Goal", false, false});
+        }
+    }
+    for (started = gc_peek(&cycles->started);
+         thread->mutator.marking && gc_peek(&cycles->started) == started;) {
+        uint64_t debt = gc_pacer_debt(&cycles->pacer, gc_spans_used(&heap->spans) + bytes,
+                                      gc_peek(&heap->marking.counts.work));
+        if (debt == 0)
+            break;
+        gc_cycle_assist(thread, debt);
+    }
+    return true;
+}
+
+GC_INLINE gc_claim take_slot(gc_thread *thread, unsigned span_class, bool zeroed)
+{
+    gc_buffer *buffer = &thread->mutator.buffers[span_class];
+    gc_claim claim = {buffer->cursor, buffer->cursor, zeroed ? 0 : buffer->limit - buffer->cursor};
+    buffer->cursor += thread->heap->spans.classes.slot_bytes[span_class];
+    return claim;
+}
+
+/* The thread has no free slot of the class. A large object is only reserved. */
+static gc_claim claim_from_heap(gc_thread *thread, gc_request request, unsigned span_class)
+{
+    gc_heap *heap = thread->heap;
+    if (gc_class_is_large(span_class)) {
+        gc_claim claim;
+        claim.address = claim.dirty = gc_spans_reserve_large(&heap->spans, request.bytes, &claim.dirty_bytes);
+        return claim;
+    }
+    size_t bytes = gc_cache_next_span(&heap->spans, &thread->cache, span_class);
+    gc_count(&heap->ledger.allocated_bytes, bytes);
+    gc_count_objects(thread);
+    return bytes > 0 ? take_slot(thread, span_class, false) : (gc_claim){0};
+}
+
+static gc_claim claim_as_last_resort(gc_thread *thread, gc_request request, unsigned span_class)
+{
+    gc_heap *heap = thread->heap;
+    for (gc_world_take_turn(heap, thread); gc_phase_of(heap) != GC_IDLE; gc_world_take_turn(heap, thread)) {
+        gc_world_end_turn(heap);
+        gc_cycle_await(thread);
+    }
+    gc_world_stop(heap, thread);
+    gc_world_flush(heap);
+    bool thrashing = gc_is_thrashing(heap);
+    size_t used_bytes = gc_spans_used(&heap->spans);
+    heap->references.clears_all_soft = true;
+    gc_cycle_run_stopped(heap, OUT_OF_ROOM);
+    heap->references.clears_all_soft = false;
+    gc_note_progress(heap, false);
+
+    gc_claim claim = {0};
+    if (!thrashing || gc_excess(used_bytes, gc_spans_used(&heap->spans)) >= gc_least_progress(heap))
+        claim = claim_from_heap(thread, request, span_class);
+    if (claim.address == 0) {
+        gc_sweep_finish(&heap->spans);
+        gc_spans_explain_failure(&heap->spans, request.bytes, thread->failure, sizeof thread->failure);
+    }
+    gc_resume_world(&thread->mutator);
+    return claim;
+}
+
+static gc_claim claim_or_collect(gc_thread *thread, gc_request request, unsigned span_class)
+{
+    gc_heap *heap = thread->heap;
+    if (request.bytes > heap->sizes.max.heap_bytes || !keep_pace(thread, request.bytes))
+        return claim_as_last_resort(thread, request, span_class);
+    gc_claim claim = claim_from_heap(thread, request, span_class);
+    if (claim.address == 0) {
+        gc_cycle_await(thread);
+        claim = claim_from_heap(thread, request, span_class);
+    }
+    if (claim.address == 0 && !gc_is_thrashing(heap)) {
+        gc_cycle_run(thread, OUT_OF_ROOM);
+        claim = claim_from_heap(thread, request, span_class);
+    }
+    return claim.address != 0 ? claim : claim_as_last_resort(thread, request, span_class);
+}
+
+static GC_NOINLINE gc_object *allocate_from_heap(gc_thread *thread, gc_request request, unsigned span_class)
+{
+    gc_heap *heap = thread->heap;
+    if (GC_UNLIKELY(thread->wants_verify)) {
+        thread->wants_verify = false;
+        gc_stop_world(&thread->mutator);
+        gc_verify_heap(heap, "after an early free");
+        gc_resume_world(&thread->mutator);
+    }
+    gc_claim claim = claim_or_collect(thread, request, span_class);
+    if (claim.address == 0 || !gc_class_is_large(span_class))
+        return gc_claim_zeroed(claim);
+
+    if (claim.dirty_bytes > LONG_ZEROING_BYTES)
+        gc_block(&thread->mutator);
+    gc_claim_zeroed(claim);
+    if (claim.dirty_bytes > LONG_ZEROING_BYTES)
+        gc_unblock(&thread->mutator);
+    gc_spans_install_large(&heap->spans, claim.address, request.bytes, request.has_slots);
+    gc_count(&heap->ledger.allocated_bytes, gc_align_up(request.bytes, GC_PAGE_BYTES));
+    return (gc_object *)claim.address;
+}
+
+static gc_object *allocate(gc_thread *thread, gc_request request)
+{
+    const gc_spans *spans = &thread->heap->spans;
+    unsigned span_class = gc_span_class(&spans->classes, request.bytes, request.has_slots);
+    const gc_buffer *buffer = &thread->mutator.buffers[span_class];
+    if (buffer->cursor < buffer->limit || gc_resume_spare_run(thread, span_class))
+        return (gc_object *)take_slot(thread, span_class, true).address;
+    if (!gc_cache_next_run(spans, &thread->cache, span_class))
+        return allocate_from_heap(thread, request, span_class);
+    gc_claim claim = take_slot(thread, span_class, false);
+    gc_zero_slots(claim.dirty, claim.dirty_bytes);
+    return (gc_object *)claim.address;
+}
+
+static void collect(gc_thread *thread, gc_extent extent, const char *cause)
+{
+    (void)extent;
+    gc_cycle_run(thread, (gc_reason){cause, .forced = true});
+    gc_block(&thread->mutator);
+    gc_sweep_finish(&thread->heap->spans);
+    gc_unblock(&thread->mutator);
+}
+
+static void release_memory(gc_thread *thread, const char *cause)
+{
+    collect(thread, GC_COLLECT_ALL, cause);
+    gc_block(&thread->mutator);
+    GC_CHARGED(thread->heap, gc_release_pages(thread->heap, 0, UINT64_MAX));
+    gc_unblock(&thread->mutator);
+}
+
+/* Leaves a cycle under way, so that the program runs with the barrier on. */
+static void stress(gc_thread *thread, uint64_t round)
+{
+    (void)round;
+    gc_cycle_await(thread);
+    gc_cycle_start(thread->heap, thread, gc_peek(&gc_cycles_of(thread->heap)->started),
+                   (gc_reason){"Stress", .forced = true});
+}
+
+static bool init(gc_heap *heap)
+{
+    if (!gc_heap_reserve(heap, 0, heap->sizes.max.heap_bytes))
+        return false;
+    if (heap->config.pretouch)
+        gc_pages_touch(&heap->spans.pages, heap->sizes.initial.heap_bytes / GC_PAGE_BYTES);
+    gc_cycles *cycles = heap->collector = gc_reallocate(NULL, sizeof *cycles);
+    *cycles = (gc_cycles){0};
+    gc_lock_init(&cycles->lock);
+    gc_condition_init(&cycles->ended);
+    gc_condition_init(&cycles->background_wanted);
+    gc_pacer_init(&cycles->pacer, heap);
+    return true;
+}
+
+static void free_cycles(gc_heap *heap)
+{
+    gc_background_stop(heap);
+    free(heap->collector);
+}
+
+static void attach(gc_thread *thread)
+{
+    gc_set_barrier(&thread->mutator, gc_phase_of(thread->heap) == GC_MARKING);
+    thread->mutator.frees_early = thread->heap->config.early_free;
+}
+
+static void flush(gc_thread *thread)
+{
+    gc_flush_log(thread);
+    gc_drop_spare_runs(thread);
+    size_t unused_bytes = gc_cache_flush(&thread->heap->spans, &thread->cache);
+    if (unused_bytes > 0)
+        gc_count(&thread->heap->ledger.allocated_bytes, -unused_bytes);
+}
+
+static void measure(gc_heap *heap, gc_stats *stats)
+{
+    size_t resident_bytes = gc_spans_measure(&heap->spans, stats);
+    stats->goal_bytes = gc_peek(&gc_cycles_of(heap)->pacer.goal_bytes);
+    stats->capacity.old = gc_max(resident_bytes, heap->sizes.initial.heap_bytes);
+    stats->max_capacity.old = heap->sizes.max.heap_bytes;
+    stats->used.old = gc_min(stats->used.old, stats->capacity.old);
+}
+
+static gc_space_kind space_of(gc_heap *heap, uintptr_t address)
+{
+    return gc_class_is_large(gc_class_at(&heap->spans, address)) ? GC_SPACE_LARGE : GC_SPACE_SPANS;
+}
+
+static void walk_regions(gc_heap *heap, gc_region_fn *visit, void *data)
+{
+    gc_spans_walk(&heap->spans, GC_SPACE_SPANS, GC_SPACE_LARGE, visit, data);
+}
+
+const gc_plan gc_span_plan = {init,           free_cycles, attach,  flush,    allocate,    collect,
+                              release_memory, stress,      measure, space_of, walk_regions};

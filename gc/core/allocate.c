@@ -1,0 +1,96 @@
+/* Allocation when the inline path has given up: what every collector does around its own part. */
+#include "gc/core/heap.h"
+
+#include <string.h>
+
+#define FIRST_BUFFER_BYTES (2 * GC_KIB)
+/* Zeroing a buffer brings it into the cache, where it should still be when its objects are made. */
+#define LARGEST_BUFFER_BYTES (32 * GC_KIB)
+#define LEAST_BUFFERS_PER_SPACE 64
+
+gc_claim gc_claim_from_bump(gc_thread *thread, gc_bump_space *space, size_t bytes)
+{
+    gc_buffer *buffer = &thread->mutator.buffers[0];
+    size_t left_bytes = buffer->limit - buffer->cursor, new_bytes = 0;
+    if (left_bytes < bytes) {
+        /* Buffers grow with use, so that many idle threads take little. */
+        size_t most_bytes = gc_align_up(gc_bump_capacity(space) / LEAST_BUFFERS_PER_SPACE, GC_BLOCK_BYTES);
+        thread->buffer_bytes =
+            gc_clamp(2 * thread->buffer_bytes, FIRST_BUFFER_BYTES, gc_min(most_bytes, LARGEST_BUFFER_BYTES));
+        new_bytes = gc_bump_refill(space, buffer, bytes, thread->buffer_bytes);
+        if (new_bytes == 0)
+            return (gc_claim){0};
+        gc_count(&thread->heap->ledger.allocated_bytes, buffer->limit - buffer->cursor - left_bytes);
+        gc_count_objects(thread);
+    }
+    buffer->cursor += bytes;
+    return (gc_claim){buffer->cursor - bytes, buffer->limit - new_bytes, new_bytes};
+}
+
+void gc_retire_bump_buffer(gc_thread *thread, gc_bump_space *space)
+{
+    size_t left_bytes = gc_bump_retire(space, &thread->mutator.buffers[0]);
+    if (left_bytes > 0) {
+        gc_count(&thread->heap->ledger.allocated_bytes, -left_bytes);
+        thread->buffer_bytes /= 4;
+    }
+}
+
+gc_object *gc_claim_zeroed(gc_claim claim)
+{
+    if (claim.dirty_bytes > 0)
+        memset((void *)claim.dirty, 0, claim.dirty_bytes);
+    return (gc_object *)claim.address;
+}
+
+static GC_NOINLINE void stress(gc_thread *thread)
+{
+    gc_heap *heap = thread->heap;
+    uint64_t count = gc_count(&heap->stress_count, 1);
+    if (count % heap->config.stress_interval == 0)
+        heap->plan->stress(thread, count / heap->config.stress_interval);
+}
+
+static GC_NOINLINE void report_failure(gc_thread *thread, size_t bytes)
+{
+    GC_EMIT(thread->heap, OUT_OF_MEMORY, .out_of_memory = {bytes, thread->failure});
+}
+
+GC_INLINE gc_object *allocate(gc_thread *thread, const gc_layout *layout, uint32_t length, bool pinned)
+{
+    gc_heap *heap = thread->heap;
+    if (GC_UNLIKELY(gc_stop_requested(&thread->mutator)))
+        gc_safepoint(&thread->mutator);
+    if (GC_UNLIKELY(heap->config.stress_interval != 0))
+        stress(thread);
+
+    thread->failure[0] = '\0';
+    gc_request request = {gc_layout_size(layout, length),
+                          gc_outline_has_slots(&heap->layouts.outlines[gc_layout_id(layout)]), pinned};
+    gc_object *object = heap->plan->allocate(thread, request);
+    if (GC_UNLIKELY(object == NULL)) {
+        report_failure(thread, request.bytes);
+        return NULL;
+    }
+    thread->mutator.allocated_objects++;
+    object->header = layout->header | (pinned ? GC_HEADER_PINNED : 0);
+    if (layout->element_bytes != 0)
+        *gc_slot_at(object, GC_ARRAY_LENGTH_OFFSET) = length;
+    return object;
+}
+
+gc_object *gc_allocate_slowly(gc_mutator *mutator, const gc_layout *layout, uint32_t length)
+{
+    return allocate(gc_thread_of(mutator), layout, length, false);
+}
+
+gc_object *gc_allocate_pinned(gc_mutator *mutator, const gc_layout *layout, uint32_t length)
+{
+    return allocate(gc_thread_of(mutator), layout, length, true);
+}
+
+const char *gc_failure_detail(gc_mutator *mutator)
+{
+    const char *failure = gc_thread_of(mutator)->failure;
+    return failure[0] != '\0' ? failure : NULL;
+}

@@ -1,0 +1,137 @@
+#include "gc/core/heap.h"
+
+#include <stdlib.h>
+
+/* The span heap gets up to this many times its size in addresses, so that holes cost nothing. */
+#define ADDRESS_SLACK 4
+
+static const gc_plan *const plans[] = {
+    [GC_GEN] = &gc_gen_plan, [GC_SPAN] = &gc_span_plan, [GC_NONE] = &gc_none_plan};
+
+/* Vector loads may run a little past the last object. */
+static size_t mapped_bytes(size_t heap_bytes)
+{
+    return heap_bytes + GC_PAGE_BYTES;
+}
+
+static size_t block_table_bytes(const gc_heap *heap)
+{
+    return heap->spans_base / GC_BLOCK_BYTES * sizeof(gc_ref);
+}
+
+bool gc_heap_reserve(gc_heap *heap, size_t bump_bytes, size_t span_bytes)
+{
+    bump_bytes = gc_align_up(bump_bytes, GC_HUGE_PAGE_BYTES);
+    size_t slack_bytes = span_bytes * (ADDRESS_SLACK - 1), total_bytes;
+    for (;; slack_bytes /= 2) {
+        total_bytes = bump_bytes + gc_align_up(span_bytes, GC_HUGE_PAGE_BYTES) +
+                      gc_align_down(slack_bytes, GC_HUGE_PAGE_BYTES);
+        heap->base = gc_map_low(mapped_bytes(total_bytes));
+        if (heap->base != 0)
+            break;
+        if (slack_bytes < GC_HUGE_PAGE_BYTES)
+            return false;
+    }
+    heap->spans_base = heap->base + bump_bytes;
+    heap->end = heap->base + total_bytes;
+    if (heap->config.huge_pages)
+        gc_use_huge_pages(heap->base, total_bytes);
+    heap->block_starts = gc_map(block_table_bytes(heap));
+    gc_spans_init(&heap->spans, heap->spans_base, heap->end, span_bytes, &heap->config);
+    return true;
+}
+
+static void announce(gc_heap *heap)
+{
+    gc_stats stats;
+    gc_read_stats(heap, &stats);
+    GC_EMIT(heap, INIT,
+            .init = {.collector = gc_collector_name(heap->config.collector),
+                     .cpus = heap->sizes.cpus,
+                     .parallel_threads = heap->sizes.parallel_threads,
+                     .ram_bytes = heap->sizes.ram_bytes,
+                     .initial_heap_bytes = heap->sizes.initial.heap_bytes,
+                     .max_heap_bytes = heap->sizes.max.heap_bytes,
+                     .capacity = stats.capacity,
+                     .max_capacity = stats.max_capacity,
+                     .huge_pages = heap->config.huge_pages,
+                     .pretouch = heap->config.pretouch});
+}
+
+gc_heap *gc_heap_create(const gc_config *config, const gc_host *host, const char **error)
+{
+    gc_sizes sizes;
+    *error = gc_config_resolve(config, &sizes);
+    if (*error != NULL)
+        return NULL;
+
+    gc_heap *heap = gc_map(sizeof *heap);
+    heap->config = *config;
+    heap->sizes = sizes;
+    heap->host = host != NULL ? *host : (gc_host){0};
+    heap->plan = plans[config->collector];
+    gc_ledger_init(&heap->ledger);
+    if (!heap->plan->init(heap)) {
+        gc_unmap(heap, sizeof *heap);
+        *error = "Could not reserve enough space for object heap";
+        return NULL;
+    }
+    gc_layouts_init(&heap->layouts);
+    gc_world_init(&heap->world);
+    gc_globals_init(&heap->strong_globals);
+    gc_globals_init(&heap->weak_globals);
+    gc_references_init(heap);
+    gc_marking_init(&heap->marking);
+    gc_gang_init(&heap->gang);
+    announce(heap);
+    return heap;
+}
+
+void gc_heap_destroy(gc_heap *heap)
+{
+    heap->plan->free(heap);
+    gc_gang_free(&heap->gang);
+    gc_marking_free(heap);
+    gc_references_free(&heap->references);
+    gc_globals_free(&heap->strong_globals);
+    gc_globals_free(&heap->weak_globals);
+    gc_layouts_free(&heap->layouts);
+    if (heap->verified != NULL)
+        gc_unmap(heap->verified, gc_mark_bitmap_bytes(heap->end));
+    gc_spans_free(&heap->spans);
+    gc_unmap(heap->block_starts, block_table_bytes(heap));
+    gc_unmap((void *)heap->base, mapped_bytes(heap->end - heap->base));
+    gc_unmap(heap, sizeof *heap);
+}
+
+gc_object *gc_find_object(gc_heap *heap, uintptr_t address)
+{
+    if (address < heap->base || address >= heap->end)
+        return NULL;
+    if (address < heap->spans_base)
+        return gc_bump_find(heap->block_starts, &heap->layouts, address);
+    return gc_spans_find(&heap->spans, address);
+}
+
+gc_object *gc_unswept_survivor(gc_heap *heap, gc_object *object)
+{
+    const gc_spans *spans = &heap->spans;
+    bool lives = gc_bitmap_test(spans->live, gc_encode(object)) ||
+                 (!gc_is_young(heap, object) && gc_span_of(spans, (uintptr_t)object)->epoch == spans->epoch);
+    return lives ? object : NULL;
+}
+
+void gc_collect(gc_mutator *mutator, gc_extent extent, const char *cause)
+{
+    gc_thread_of(mutator)->heap->plan->collect(gc_thread_of(mutator), extent, cause);
+}
+
+void gc_release_memory(gc_mutator *mutator, const char *cause)
+{
+    gc_thread_of(mutator)->heap->plan->release_memory(gc_thread_of(mutator), cause);
+}
+
+void gc_walk_regions(gc_heap *heap, gc_region_fn *visit, void *data)
+{
+    heap->plan->walk_regions(heap, visit, data);
+}

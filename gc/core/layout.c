@@ -1,0 +1,183 @@
+#include "gc/core/layout.h"
+
+#include "gc/core/heap.h"
+
+#include <stdlib.h>
+
+#define MAX_NESTING 64
+#define MAX_ELEMENT_BYTES ((1u << 24) - 1)
+#define MAX_INSTANCE_BYTES (UINT32_MAX - 7)
+
+void gc_layouts_init(gc_layouts *layouts)
+{
+    layouts->outlines = gc_map(GC_MAX_LAYOUTS * sizeof(gc_outline));
+    layouts->full = gc_map(GC_MAX_LAYOUTS * sizeof(gc_full_layout *));
+    layouts->id_limit = 1;
+    gc_lock_init(&layouts->lock);
+}
+
+void gc_layouts_free(gc_layouts *layouts)
+{
+    for (uint32_t id = 1; id < layouts->id_limit; id++)
+        free(layouts->full[id]);
+    gc_unmap(layouts->outlines, GC_MAX_LAYOUTS * sizeof(gc_outline));
+    gc_unmap(layouts->full, GC_MAX_LAYOUTS * sizeof(gc_full_layout *));
+    gc_stack_free(&layouts->free_ids);
+}
+
+static size_t slot_bytes(uint64_t slot)
+{
+    return slot & GC_SLOT_INTERIOR ? sizeof(void *) : sizeof(gc_ref);
+}
+
+static bool add_slots(gc_stack *slots, const gc_shape *shape, size_t start, uint32_t interior)
+{
+    const uint32_t *offsets = interior ? shape->interior_offsets : shape->reference_offsets;
+    for (uint32_t i = 0; i < (interior ? shape->interior_count : shape->reference_count); i++) {
+        size_t bytes = slot_bytes(interior);
+        if ((start + offsets[i]) % bytes != 0 || offsets[i] + bytes > shape->size_bytes)
+            return false;
+        gc_stack_push(slots, start + offsets[i] + interior);
+    }
+    return true;
+}
+
+/* Lists the slots of a value at `start`, those of its members included. */
+static bool flatten(gc_stack *slots, const gc_shape *shape, size_t start, unsigned depth)
+{
+    if (depth > MAX_NESTING || !add_slots(slots, shape, start, 0) ||
+        !add_slots(slots, shape, start, GC_SLOT_INTERIOR))
+        return false;
+    for (uint32_t m = 0; m < shape->member_count; m++) {
+        const gc_member *member = &shape->members[m];
+        size_t stride = member->shape->size_bytes, before = slots->count;
+        if (member->offset + member->count * stride > shape->size_bytes)
+            return false;
+        for (size_t i = 0; i < member->count && (i == 0 || slots->count > before); i++)
+            if (!flatten(slots, member->shape, start + member->offset + i * stride, depth + 1))
+                return false;
+    }
+    return true;
+}
+
+static bool list_slots(gc_stack *slots, const gc_layout_spec *spec)
+{
+    const gc_shape *shape = spec->element != NULL ? spec->element : &spec->fields;
+    size_t least_bytes = spec->element != NULL ? 1 : GC_HEADER_BYTES;
+    size_t most_bytes = spec->element != NULL ? MAX_ELEMENT_BYTES : MAX_INSTANCE_BYTES;
+    if (shape->size_bytes < least_bytes || shape->size_bytes > most_bytes || !flatten(slots, shape, 0, 0))
+        return false;
+    gc_stack_sort(slots);
+
+    size_t taken_bytes = spec->element != NULL ? 0 : GC_HEADER_BYTES;
+    for (size_t i = 0; i < slots->count; i++) {
+        size_t offset = slots->items[i] & ~(uint64_t)GC_SLOT_INTERIOR, bytes = slot_bytes(slots->items[i]);
+        if (offset < taken_bytes || (spec->element != NULL && shape->size_bytes % bytes != 0))
+            return false;
+        taken_bytes = offset + bytes;
+    }
+    return true;
+}
+
+static gc_full_layout *describe(const gc_layout_spec *spec, const gc_stack *slots)
+{
+    gc_full_layout *full = gc_reallocate(NULL, sizeof *full + slots->count * sizeof *full->slots);
+    *full = (gc_full_layout){.strength = spec->strength,
+                             .referent_offset = spec->referent_offset,
+                             .link_offset = spec->link_offset,
+                             .inactive_offset = spec->inactive_offset,
+                             .timestamp_offset = spec->timestamp_offset};
+    for (size_t i = 0; i < slots->count; i++)
+        if (spec->strength == GC_STRONG || slots->items[i] != spec->referent_offset)
+            full->slots[full->slot_count++] = (uint32_t)slots->items[i];
+
+    if (spec->element != NULL) {
+        full->layout.element_bytes = spec->element->size_bytes;
+        full->layout.base_bytes = spec->element->size_bytes % 8 == 0 ? 16 : 12;
+    } else {
+        full->layout.base_bytes = gc_align_up(spec->fields.size_bytes, 8);
+    }
+    return full;
+}
+
+static gc_outline outline_of(const gc_full_layout *full, bool has_owner)
+{
+    gc_outline outline = {0, full->layout.base_bytes, GC_KIND_LISTED, full->layout.element_bytes};
+    if (has_owner || full->strength != GC_STRONG)
+        return outline;
+    if (outline.element_bytes != 0 && full->slot_count != 0) {
+        if (outline.element_bytes == sizeof(gc_ref))
+            outline.kind = GC_KIND_REFERENCES;
+        return outline;
+    }
+    uint64_t mask = 0;
+    for (uint32_t i = 0; i < full->slot_count; i++) {
+        size_t word = (full->slots[i] - GC_HEADER_BYTES) / sizeof(gc_ref);
+        if (word >= GC_MASK_SLOTS || full->slots[i] & GC_SLOT_INTERIOR)
+            return outline;
+        mask |= gc_bit(word);
+    }
+    outline.mask = mask;
+    outline.kind = GC_KIND_MASKED;
+    return outline;
+}
+
+/* Tells the inline allocator which buffer to bump, and by how much. */
+static void route_allocation(const gc_heap *heap, gc_layout *layout, bool has_slots)
+{
+    layout->slot_bytes = layout->base_bytes;
+    layout->inline_bytes = GC_MAX_SMALL_BYTES;
+    if (heap->config.collector == GC_SPAN) {
+        layout->size_classes = heap->spans.classes.by_size;
+        layout->buffer = has_slots;
+        if (layout->element_bytes == 0 && layout->base_bytes <= GC_MAX_SMALL_BYTES) {
+            layout->buffer = gc_span_class(&heap->spans.classes, layout->base_bytes, has_slots);
+            layout->slot_bytes = heap->spans.classes.slot_bytes[layout->buffer];
+        }
+    }
+    if (heap->config.stress_interval != 0) {
+        layout->slot_bytes = UINT32_MAX;
+        layout->inline_bytes = 0;
+    }
+}
+
+static bool install(gc_heap *heap, gc_full_layout *full, bool has_owner)
+{
+    gc_layouts *layouts = &heap->layouts;
+    GC_LOCKED(&layouts->lock);
+    if (layouts->free_ids.count == 0 && layouts->id_limit == GC_MAX_LAYOUTS)
+        return false;
+    uint32_t id =
+        layouts->free_ids.count > 0 ? (uint32_t)gc_stack_pop(&layouts->free_ids) : layouts->id_limit++;
+    full->layout.header = id << GC_HEADER_LAYOUT_SHIFT;
+    layouts->outlines[id] = outline_of(full, has_owner);
+    layouts->full[id] = full;
+    route_allocation(heap, &full->layout, gc_outline_has_slots(&layouts->outlines[id]));
+    return true;
+}
+
+gc_layout *gc_layout_create(gc_heap *heap, const gc_layout_spec *spec)
+{
+    gc_stack slots = {0};
+    gc_full_layout *full = list_slots(&slots, spec) ? describe(spec, &slots) : NULL;
+    gc_stack_free(&slots);
+    if (full != NULL && install(heap, full, spec->has_owner))
+        return &full->layout;
+    free(full);
+    return NULL;
+}
+
+void gc_layout_set_owner(gc_heap *heap, gc_layout *layout, gc_object *pinned_owner)
+{
+    gc_publish(&heap->layouts.full[gc_layout_id(layout)]->owner, pinned_owner);
+}
+
+void gc_layout_destroy(gc_heap *heap, gc_layout *layout)
+{
+    gc_layouts *layouts = &heap->layouts;
+    uint32_t id = gc_layout_id(layout);
+    GC_LOCKED(&layouts->lock);
+    free(layouts->full[id]);
+    layouts->full[id] = NULL;
+    gc_stack_push(&layouts->free_ids, id);
+}

@@ -1,0 +1,79 @@
+/* One object: the collector's bits of its header, its size and its slots.
+ *
+ * A forwarded object keeps the low half of its header and its length, so it can still be measured and
+ * stepped over. Its new address takes the place of the hash. */
+#ifndef GC_CORE_OBJECT_H
+#define GC_CORE_OBJECT_H
+
+#include "gc/core/layout.h"
+
+#define GC_HEADER_FORWARDED (UINT64_C(1) << 2)
+#define GC_HEADER_AGE_SHIFT 3
+#define GC_HEADER_PINNED (UINT64_C(1) << 7)
+#define GC_MAX_AGE (GC_AGES - 1)
+#define GC_POISON 0xdb /* fills freed memory under `verify`; as a header it names no layout in use */
+#define GC_POISONED_HEADER (GC_POISON * UINT64_C(0x0101010101010101))
+
+/* What to do with each kind of slot, where speed matters less than saying it once. */
+struct gc_visitor {
+    void (*root)(gc_visitor *visitor, gc_object **slot); /* *slot is not NULL */
+    void (*reference)(gc_visitor *visitor, gc_ref *slot);
+    void (*interior)(gc_visitor *visitor, void **slot);
+};
+
+GC_INLINE unsigned gc_header_age(uint64_t header)
+{
+    return header >> GC_HEADER_AGE_SHIFT & GC_MAX_AGE;
+}
+
+GC_INLINE uint64_t gc_header_forward(uint64_t header, const gc_object *to)
+{
+    return (uint32_t)header | GC_HEADER_FORWARDED | (uint64_t)gc_encode(to) << 32;
+}
+
+GC_INLINE gc_object *gc_header_forwardee(uint64_t header)
+{
+    return gc_decode((gc_ref)(header >> 32));
+}
+
+GC_INLINE const gc_outline *gc_header_outline(const gc_outline *outlines, uint64_t header)
+{
+    return &outlines[(uint32_t)header >> GC_HEADER_LAYOUT_SHIFT];
+}
+
+GC_INLINE const gc_outline *gc_outline_of(const gc_layouts *layouts, const gc_object *object)
+{
+    return &layouts->outlines[gc_object_layout_id(object)];
+}
+
+GC_INLINE const gc_full_layout *gc_layout_of(const gc_layouts *layouts, const gc_object *object)
+{
+    return layouts->full[gc_object_layout_id(object)];
+}
+
+GC_INLINE size_t gc_outline_size(const gc_outline *outline, const gc_object *object)
+{
+    if (outline->element_bytes == 0)
+        return outline->base_bytes;
+    return gc_align_up(outline->base_bytes + (size_t)gc_array_length(object) * outline->element_bytes, 8);
+}
+
+GC_INLINE size_t gc_size_of(const gc_layouts *layouts, const gc_object *object)
+{
+    return gc_outline_size(gc_outline_of(layouts, object), object);
+}
+
+GC_INLINE gc_ref *gc_slot_at(const gc_object *object, size_t offset)
+{
+    return (gc_ref *)((uintptr_t)object + offset);
+}
+
+/* Visits the slots that begin at offsets from `begin` up to `end`, but not a referent. */
+void gc_visit_part(const gc_layouts *layouts, gc_object *object, size_t begin, size_t end,
+                   gc_visitor *visitor);
+/* Visits every slot, a referent too. */
+void gc_visit_object(const gc_layouts *layouts, gc_object *object, gc_visitor *visitor);
+/* Whether a reference or a referent lies at this offset, which may be beyond the object. */
+bool gc_holds_reference_at(const gc_layouts *layouts, const gc_object *object, size_t offset);
+
+#endif

@@ -1,0 +1,200 @@
+#include "gc/core/roots.h"
+
+#include "gc/core/heap.h"
+
+#include <stdlib.h>
+
+#define HANDLES_PER_BLOCK 255
+#define GLOBALS_PER_BLOCK 256
+
+/* A mutator's handle_limit is the end of the block in use; blocks after it wait to be used again. */
+typedef struct gc_handle_block {
+    struct gc_handle_block *next;
+    gc_object *slots[HANDLES_PER_BLOCK];
+} gc_handle_block;
+
+/* Strong globals are made of the same entries. A free one holds NULL. */
+struct gc_weak {
+    gc_object *object;
+    bool listed_young;
+};
+
+typedef struct gc_global_block {
+    struct gc_global_block *next;
+    gc_weak entries[GLOBALS_PER_BLOCK];
+} gc_global_block;
+
+void gc_grow_handles(gc_mutator *mutator)
+{
+    gc_handle_block **next = &gc_thread_of(mutator)->handles;
+    if (mutator->handle_limit != NULL)
+        next = &((gc_handle_block *)mutator->handle_limit - 1)->next;
+    if (*next == NULL) {
+        *next = gc_reallocate(NULL, sizeof **next);
+        (*next)->next = NULL;
+    }
+    mutator->handle_top = (*next)->slots;
+    mutator->handle_limit = (*next)->slots + HANDLES_PER_BLOCK;
+}
+
+void gc_handles_free(gc_thread *thread)
+{
+    for (gc_handle_block *block = thread->handles, *next; block != NULL; block = next) {
+        next = block->next;
+        free(block);
+    }
+}
+
+static void visit_handles(gc_thread *thread, gc_visitor *visitor)
+{
+    bool last = thread->mutator.handle_limit == NULL;
+    for (gc_handle_block *block = thread->handles; !last; block = block->next) {
+        gc_handle end = block->slots + HANDLES_PER_BLOCK;
+        last = end == thread->mutator.handle_limit;
+        for (gc_handle slot = block->slots; slot < (last ? thread->mutator.handle_top : end); slot++)
+            gc_visit_root(visitor, slot);
+    }
+}
+
+void gc_globals_init(gc_globals *globals)
+{
+    gc_lock_init(&globals->lock);
+}
+
+void gc_globals_free(gc_globals *globals)
+{
+    for (gc_global_block *block = globals->blocks, *next; block != NULL; block = next) {
+        next = block->next;
+        free(block);
+    }
+    gc_stack_free(&globals->free);
+    gc_stack_free(&globals->young);
+}
+
+static void add_block(gc_globals *globals)
+{
+    gc_global_block *block = gc_reallocate(NULL, sizeof *block);
+    *block = (gc_global_block){.next = globals->blocks};
+    for (size_t i = GLOBALS_PER_BLOCK; i-- > 0;)
+        gc_stack_push(&globals->free, (uintptr_t)&block->entries[i]);
+    gc_publish(&globals->blocks, block);
+}
+
+static gc_weak *add_entry(gc_heap *heap, gc_globals *globals, gc_object *object)
+{
+    GC_LOCKED(&globals->lock);
+    if (globals->free.count == 0)
+        add_block(globals);
+    gc_weak *entry = (gc_weak *)gc_stack_pop(&globals->free);
+    gc_publish(&entry->object, object);
+    if (gc_is_young(heap, object) && !entry->listed_young) {
+        entry->listed_young = true;
+        gc_stack_push(&globals->young, (uintptr_t)entry);
+    }
+    globals->count++;
+    return entry;
+}
+
+static void remove_entry(gc_globals *globals, gc_weak *entry)
+{
+    GC_LOCKED(&globals->lock);
+    gc_poke(&entry->object, NULL);
+    gc_stack_push(&globals->free, (uintptr_t)entry);
+    globals->count--;
+}
+
+gc_global gc_global_create(gc_mutator *mutator, gc_object *object)
+{
+    gc_heap *heap = gc_thread_of(mutator)->heap;
+    return &add_entry(heap, &heap->strong_globals, object)->object;
+}
+
+void gc_global_destroy(gc_mutator *mutator, gc_global global)
+{
+    remove_entry(&gc_thread_of(mutator)->heap->strong_globals, (gc_weak *)global);
+}
+
+gc_weak *gc_weak_create(gc_mutator *mutator, gc_object *object)
+{
+    gc_heap *heap = gc_thread_of(mutator)->heap;
+    return add_entry(heap, &heap->weak_globals, object);
+}
+
+void gc_weak_destroy(gc_mutator *mutator, gc_weak *weak)
+{
+    remove_entry(&gc_thread_of(mutator)->heap->weak_globals, weak);
+}
+
+static gc_object *read_entry(const void *entry)
+{
+    return gc_acquire(&((const gc_weak *)entry)->object);
+}
+
+gc_object *gc_weak_get(gc_mutator *mutator, gc_weak *weak)
+{
+    return gc_kept_alive(mutator, gc_read_weakly(gc_thread_of(mutator)->heap, read_entry, weak));
+}
+
+bool gc_weak_is_cleared(gc_mutator *mutator, gc_weak *weak)
+{
+    return gc_read_weakly(gc_thread_of(mutator)->heap, read_entry, weak) == NULL;
+}
+
+static void visit_young_entries(gc_heap *heap, gc_stack *young, gc_visitor *visitor)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < young->count; i++) {
+        gc_weak *entry = (gc_weak *)young->items[i];
+        gc_visit_root(visitor, &entry->object);
+        entry->listed_young = gc_is_young(heap, entry->object);
+        if (entry->listed_young)
+            young->items[kept++] = young->items[i];
+    }
+    young->count = kept;
+}
+
+void gc_visit_globals(gc_heap *heap, gc_globals *globals, gc_extent extent, gc_visitor *visitor)
+{
+    if (extent == GC_COLLECT_YOUNG) {
+        visit_young_entries(heap, &globals->young, visitor);
+        return;
+    }
+    for (gc_global_block *block = gc_acquire(&globals->blocks); block != NULL; block = block->next)
+        for (size_t i = 0; i < GLOBALS_PER_BLOCK; i++)
+            if (gc_peek(&block->entries[i].object) != NULL)
+                visitor->root(visitor, &block->entries[i].object);
+}
+
+void gc_visit_roots(gc_heap *heap, gc_extent extent, gc_visitor *visitor)
+{
+    for (gc_thread *thread = heap->world.threads; thread != NULL; thread = thread->next) {
+        visit_handles(thread, visitor);
+        if (heap->host.trace_mutator != NULL)
+            heap->host.trace_mutator(thread->data, visitor);
+    }
+    gc_visit_globals(heap, &heap->strong_globals, extent, visitor);
+    GC_LOCKED(&heap->references.lock);
+    gc_visit_root(visitor, &heap->references.pending);
+}
+
+typedef struct {
+    gc_visitor visitor;
+    gc_heap *heap;
+    gc_survivor_fn *survivor;
+} weak_sweeper;
+
+/* A running mutator may free the entry and fill it again meanwhile, but never with a dead object. */
+static void sweep_entry(gc_visitor *visitor, gc_object **slot)
+{
+    weak_sweeper *sweeper = (weak_sweeper *)visitor;
+    gc_object *object = gc_acquire(slot);
+    gc_object *survivor = object != NULL ? sweeper->survivor(sweeper->heap, object) : NULL;
+    if (survivor != object)
+        __atomic_compare_exchange_n(slot, &object, survivor, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+}
+
+void gc_sweep_weak_globals(gc_heap *heap, gc_extent extent, gc_survivor_fn *survivor)
+{
+    weak_sweeper sweeper = {{.root = sweep_entry}, heap, survivor};
+    gc_visit_globals(heap, &heap->weak_globals, extent, &sweeper.visitor);
+}

@@ -1,0 +1,31 @@
+/* Where tracing starts: the host's own roots, each mutator's handles, and the globals.
+ *
+ * A table of globals keeps a list of the entries that may hold young objects, so that a young
+ * collection need not look at the others. */
+#ifndef GC_CORE_ROOTS_H
+#define GC_CORE_ROOTS_H
+
+#include "gc/core/object.h"
+#include "gc/core/world.h"
+
+typedef struct {
+    pthread_mutex_t lock;
+    struct gc_global_block *blocks; /* only ever added to, at the front */
+    gc_stack free, young;
+    size_t count;
+} gc_globals;
+
+/* Says where an object is now, or NULL if the collection found it dead. */
+typedef gc_object *gc_survivor_fn(gc_heap *heap, gc_object *object);
+
+void gc_globals_init(gc_globals *globals);
+void gc_globals_free(gc_globals *globals);
+void gc_handles_free(gc_thread *thread);
+
+/* The strong roots, with the world stopped. GC_COLLECT_YOUNG leaves out globals known to be old. */
+void gc_visit_roots(gc_heap *heap, gc_extent extent, gc_visitor *visitor);
+void gc_visit_globals(gc_heap *heap, gc_globals *globals, gc_extent extent, gc_visitor *visitor);
+/* Updates or clears the weak globals. For GC_COLLECT_ALL, mutators may be running. */
+void gc_sweep_weak_globals(gc_heap *heap, gc_extent extent, gc_survivor_fn *survivor);
+
+#endif

@@ -1,0 +1,185 @@
+#include "gc/core/world.h"
+
+#include "gc/core/heap.h"
+
+#include <stdlib.h>
+
+/* About what it costs to sleep and be woken. */
+#define SPIN_NS 50000
+
+void gc_world_init(gc_world *world)
+{
+    gc_lock_init(&world->turn);
+    gc_lock_init(&world->lock);
+    gc_condition_init(&world->arrived);
+    gc_condition_init(&world->resumed);
+}
+
+static bool read_flag(const bool *flag)
+{
+    return __atomic_load_n(flag, __ATOMIC_SEQ_CST);
+}
+
+static void write_flag(bool *flag, bool value)
+{
+    __atomic_store_n(flag, value, __ATOMIC_SEQ_CST);
+}
+
+static void spin_until(const gc_world *world, const bool *flag, bool value)
+{
+    if (!gc_peek(&world->may_spin))
+        return;
+    for (uint64_t end_ns = gc_clock_ns() + SPIN_NS; read_flag(flag) != value && gc_clock_ns() < end_ns;)
+        gc_spin();
+}
+
+void gc_block(gc_mutator *mutator)
+{
+    gc_thread *thread = gc_thread_of(mutator);
+    write_flag(&thread->blocked, true);
+    if (GC_UNLIKELY(read_flag(&mutator->stop_requested))) {
+        GC_LOCKED(&thread->heap->world.lock);
+        pthread_cond_signal(&thread->heap->world.arrived);
+    }
+}
+
+static GC_NOINLINE void park(gc_thread *thread)
+{
+    gc_world *world = &thread->heap->world;
+    gc_count(&world->parked, 1);
+    gc_block(&thread->mutator);
+    spin_until(world, &thread->mutator.stop_requested, false);
+
+    GC_LOCKED(&world->lock);
+    while (read_flag(&thread->mutator.stop_requested))
+        pthread_cond_wait(&world->resumed, &world->lock);
+    write_flag(&thread->blocked, false);
+    if (gc_count(&world->parked, -1) == 0)
+        pthread_cond_signal(&world->arrived);
+}
+
+void gc_safepoint(gc_mutator *mutator)
+{
+    if (read_flag(&mutator->stop_requested))
+        park(gc_thread_of(mutator));
+}
+
+void gc_unblock(gc_mutator *mutator)
+{
+    write_flag(&gc_thread_of(mutator)->blocked, false);
+    gc_safepoint(mutator);
+}
+
+void gc_world_take_turn(gc_heap *heap, gc_thread *self)
+{
+    if (self != NULL)
+        gc_block(&self->mutator);
+    pthread_mutex_lock(&heap->world.turn);
+    if (self != NULL)
+        gc_unblock(&self->mutator);
+}
+
+void gc_world_end_turn(gc_heap *heap)
+{
+    pthread_mutex_unlock(&heap->world.turn);
+}
+
+static void request_stop(gc_heap *heap, const gc_thread *self)
+{
+    gc_world *world = &heap->world;
+    GC_LOCKED(&world->lock);
+    while (gc_peek(&world->parked) > 0)
+        pthread_cond_wait(&world->arrived, &world->lock);
+
+    world->stop_ns = gc_clock_ns();
+    unsigned running = 0;
+    for (gc_thread *thread = world->threads; thread != NULL; thread = thread->next)
+        running += !gc_peek(&thread->blocked);
+    world->running = running;
+    gc_poke(&world->may_spin, running + (self == NULL) <= heap->sizes.cpus);
+    for (gc_thread *thread = world->threads; thread != NULL; thread = thread->next)
+        write_flag(&thread->mutator.stop_requested, thread != self);
+}
+
+void gc_world_stop(gc_heap *heap, gc_thread *self)
+{
+    gc_world *world = &heap->world;
+    request_stop(heap, self);
+    for (gc_thread *thread = world->threads; thread != NULL; thread = thread->next) {
+        if (thread == self || read_flag(&thread->blocked))
+            continue;
+        spin_until(world, &thread->blocked, true);
+        GC_LOCKED(&world->lock);
+        while (!read_flag(&thread->blocked))
+            pthread_cond_wait(&world->arrived, &world->lock);
+    }
+}
+
+void gc_world_resume(gc_heap *heap)
+{
+    gc_world *world = &heap->world;
+    pthread_mutex_lock(&world->lock);
+    for (gc_thread *thread = world->threads; thread != NULL; thread = thread->next)
+        gc_publish(&thread->mutator.stop_requested, false);
+    pthread_mutex_unlock(&world->lock);
+    pthread_cond_broadcast(&world->resumed);
+}
+
+void gc_stop_world(gc_mutator *mutator)
+{
+    gc_thread *self = gc_thread_of(mutator);
+    gc_world_take_turn(self->heap, self);
+    gc_world_stop(self->heap, self);
+}
+
+void gc_resume_world(gc_mutator *mutator)
+{
+    gc_world_resume(gc_thread_of(mutator)->heap);
+    gc_world_end_turn(gc_thread_of(mutator)->heap);
+}
+
+void gc_thread_flush(gc_thread *thread)
+{
+    thread->heap->plan->flush(thread);
+    gc_count_objects(thread);
+}
+
+void gc_world_flush(gc_heap *heap)
+{
+    for (gc_thread *thread = heap->world.threads; thread != NULL; thread = thread->next)
+        gc_thread_flush(thread);
+}
+
+gc_mutator *gc_mutator_attach(gc_heap *heap, void *mutator_data)
+{
+    gc_thread *thread = calloc(1, sizeof *thread);
+    if (thread == NULL)
+        return NULL;
+    thread->heap = heap;
+    thread->data = mutator_data;
+    thread->cache.buffers = thread->mutator.buffers;
+    thread->mutator.barrier_floor = UINTPTR_MAX;
+
+    gc_world_take_turn(heap, NULL);
+    thread->link = &heap->world.threads;
+    thread->next = heap->world.threads;
+    if (thread->next != NULL)
+        thread->next->link = &thread->next;
+    heap->world.threads = thread;
+    heap->plan->attach(thread);
+    gc_world_end_turn(heap);
+    return &thread->mutator;
+}
+
+void gc_mutator_detach(gc_mutator *mutator)
+{
+    gc_thread *thread = gc_thread_of(mutator);
+    gc_world_take_turn(thread->heap, thread);
+    gc_thread_flush(thread);
+    *thread->link = thread->next;
+    if (thread->next != NULL)
+        thread->next->link = thread->link;
+    gc_world_end_turn(thread->heap);
+    gc_handles_free(thread);
+    free(thread);
+}

@@ -1,0 +1,66 @@
+/* The mutators, and stopping them.
+ *
+ * A mutator sets `blocked` and then reads `stop_requested`; whoever stops the world does the reverse.
+ * Both are sequentially consistent, so at least one of them sees the other.
+ *
+ *   W1  Only the holder of `turn` stops the world, or changes the list of mutators.
+ *   W2  A mutator waits for `turn` blocked, so waiting holds up no pause.
+ *   W3  No pause begins until those parked by the last one have woken: none of them starves. */
+#ifndef GC_CORE_WORLD_H
+#define GC_CORE_WORLD_H
+
+#include "gc/core/system.h"
+#include "gc/spans/cache.h"
+
+#define GC_LOG_ENTRIES 256
+
+/* All of a mutator. */
+typedef struct gc_thread {
+    gc_mutator mutator;
+    gc_heap *heap;
+    void *data;
+    struct gc_thread *next, **link;
+    bool blocked;
+    struct gc_handle_block *handles;
+    size_t buffer_bytes;      /* of the next refill from a bump space */
+    uint64_t counted_objects; /* how much of allocated_objects the ledger has */
+    char failure[160];
+
+    /* `span` only */
+    gc_cache cache;
+    gc_ref spare_runs[GC_BUFFERS];
+    uint64_t freed_bytes, freed_objects; /* not yet in the ledger */
+    uint64_t checked_frees;
+    bool wants_verify;
+    size_t logged;
+    gc_ref log[GC_LOG_ENTRIES]; /* what the marker must not miss */
+} gc_thread;
+
+typedef struct {
+    pthread_mutex_t turn;
+    gc_thread *threads;
+    uint64_t stop_ns; /* when the current pause was asked for */
+    unsigned running; /* how many mutators it had to stop, its caller included */
+    bool may_spin;    /* they all have a CPU, so busy waiting delays nobody */
+
+    pthread_mutex_t lock;
+    pthread_cond_t arrived, resumed;
+    unsigned parked;
+} gc_world;
+
+void gc_world_init(gc_world *world);
+/* `self` is the caller's running mutator, or NULL. Other pauses may come first. */
+void gc_world_take_turn(gc_heap *heap, gc_thread *self);
+void gc_world_end_turn(gc_heap *heap);
+void gc_world_stop(gc_heap *heap, gc_thread *self);
+void gc_world_resume(gc_heap *heap);
+/* Takes back a stopped mutator's buffers, and counts what it allocated. */
+void gc_thread_flush(gc_thread *thread);
+void gc_world_flush(gc_heap *heap);
+
+GC_INLINE gc_thread *gc_thread_of(gc_mutator *mutator)
+{
+    return (gc_thread *)mutator;
+}
+
+#endif

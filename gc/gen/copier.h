@@ -1,0 +1,60 @@
+/* One thread's part in a young collection.
+ *
+ * Its stack holds slots, not objects. A slot passes through a short FIFO: its target is prefetched on the
+ * way in and first read on the way out, so many cache misses are under way at once (Garner, Blackburn and
+ * Frampton, ISMM 2007). */
+#ifndef GC_GEN_COPIER_H
+#define GC_GEN_COPIER_H
+
+#include "gc/gen/scavenge.h"
+
+/* An item of work is a slot's address, plus one of these. */
+enum {
+    GC_ITEM_INTERIOR = 1,
+    GC_ITEM_RANGE = 2, /* of plain slots, as many as the bits from GC_ITEM_COUNT_SHIFT on say */
+    GC_ITEM_TAGS = 3,
+    GC_ITEM_COUNT_SHIFT = 48,
+};
+
+/* What all copiers of one collection have in common. */
+typedef struct gc_scavenger {
+    gc_gen *gen;
+    gc_ref_range condemned; /* Eden and From */
+    unsigned threshold;
+    bool processes_references;
+    bool parallel;
+    size_t card_end_page;
+    struct gc_copier *copiers[GC_MAX_WORKERS];
+    size_t next_card_page GC_CACHE_ALIGNED;
+    gc_pool pool;
+} gc_scavenger;
+
+typedef struct gc_copier {
+    gc_visitor visitor;
+    gc_heap *heap;
+    gc_scavenger *scavenger;
+    gc_stack slots;
+    gc_stack remembered; /* items for old slots that still hold young objects */
+    gc_stack stayed;     /* for each object that could not move, its address and then its header */
+    gc_stack discovered;
+    gc_scavenge_counts counts;
+
+    bool to_is_full;
+    gc_buffer to;
+    gc_cache cache;
+    gc_buffer buffers[GC_BUFFERS];
+    gc_stripe stripe;
+} gc_copier;
+
+gc_copier *gc_copier_create(gc_scavenger *scavenger);
+void gc_copier_destroy(gc_copier *copier);
+/* Works through its stack, but returns after a few hundred slots. True if it emptied it. */
+bool gc_copier_work(gc_copier *copier);
+
+GC_INLINE bool gc_is_condemned(const gc_scavenger *scavenger, const void *address)
+{
+    return (uintptr_t)address < scavenger->gen->heap->young_end &&
+           gc_range_holds(scavenger->condemned, gc_encode(address));
+}
+
+#endif

@@ -1,0 +1,153 @@
+#include "gc/gen/scavenge.h"
+
+#include "gc/gen/copier.h"
+
+/* About what it costs to wake a helper, twice over. */
+#define NS_BEFORE_HELP 100000
+
+gc_scavenger *gc_scavenger_create(gc_gen *gen)
+{
+    gc_scavenger *scavenger = gc_map(sizeof *scavenger);
+    scavenger->gen = gen;
+    gc_pool_init(&scavenger->pool);
+    return scavenger;
+}
+
+void gc_scavenger_destroy(gc_scavenger *scavenger)
+{
+    for (unsigned i = 0; i < GC_MAX_WORKERS && scavenger->copiers[i] != NULL; i++)
+        gc_copier_destroy(scavenger->copiers[i]);
+    gc_pool_free(&scavenger->pool);
+    gc_unmap(scavenger, sizeof *scavenger);
+}
+
+static gc_copier *copier_for(gc_scavenger *scavenger, unsigned worker)
+{
+    if (scavenger->copiers[worker] == NULL)
+        scavenger->copiers[worker] = gc_copier_create(scavenger);
+    return scavenger->copiers[worker];
+}
+
+/* False when no dirty card is left. */
+static bool search_cards(gc_copier *copier)
+{
+    gc_scavenger *scavenger = copier->scavenger;
+    gc_stripe *stripe = &copier->stripe;
+    while (stripe->next == stripe->count && copier->slots.count == 0) {
+        size_t page = gc_count(&scavenger->next_card_page, GC_STRIPE_PAGES) - GC_STRIPE_PAGES;
+        if (page >= scavenger->card_end_page)
+            return false;
+        gc_cards_take_stripe(copier->heap, page, stripe, &copier->visitor);
+        copier->counts.cards += stripe->count;
+    }
+    gc_cards_search(copier->heap, stripe, scavenger->condemned, &copier->slots);
+    return true;
+}
+
+/* False when it has no work of its own left. */
+static bool step(gc_copier *copier)
+{
+    return !gc_copier_work(copier) || search_cards(copier);
+}
+
+static void work_with_others(gc_copier *copier)
+{
+    gc_pool *pool = &copier->scavenger->pool;
+    do {
+        while (step(copier))
+            if (gc_pool_is_hungry(pool) && copier->slots.count >= 2)
+                gc_pool_share(pool, &copier->slots);
+    } while (gc_pool_await(pool, &copier->slots, true));
+}
+
+static void help(void *argument, unsigned worker)
+{
+    gc_scavenger *scavenger = argument;
+    gc_pool_join(&scavenger->pool);
+    work_with_others(copier_for(scavenger, worker));
+}
+
+/* Returns how many threads took part. */
+static unsigned trace(gc_scavenger *scavenger)
+{
+    gc_heap *heap = scavenger->gen->heap;
+    gc_copier *leader = scavenger->copiers[0];
+    unsigned helpers = heap->sizes.parallel_threads - 1;
+    uint64_t help_ns = gc_clock_ns() + NS_BEFORE_HELP;
+    do {
+        if (!step(leader))
+            return 1;
+    } while (helpers == 0 || leader->slots.count < 2 || gc_clock_ns() < help_ns);
+
+    scavenger->parallel = true;
+    gc_pool_join(&scavenger->pool);
+    gc_gang_open(&heap->gang, helpers, help, scavenger);
+    work_with_others(leader);
+    helpers = gc_gang_close(&heap->gang);
+    scavenger->parallel = false;
+    return 1 + helpers;
+}
+
+static gc_object *survivor(gc_heap *heap, gc_object *object)
+{
+    if (!gc_is_condemned(((gc_gen *)heap->collector)->scavenger, object))
+        return object;
+    return object->header & GC_HEADER_FORWARDED ? gc_header_forwardee(object->header) : NULL;
+}
+
+static void finish(gc_copier *copier, gc_scavenge_counts *total)
+{
+    gc_heap *heap = copier->heap;
+    gc_bump_retire(copier->scavenger->gen->to, &copier->to);
+    copier->to_is_full = false;
+    gc_cache_flush(&heap->spans, &copier->cache);
+
+    gc_cards cards = heap->cards;
+    for (size_t i = 0; i < copier->remembered.count; i++) {
+        uint64_t item = copier->remembered.items[i];
+        if (item & GC_ITEM_INTERIOR)
+            gc_cards_dirty_interior(&cards, item);
+        else
+            gc_cards_dirty(&cards, item);
+    }
+    copier->remembered.count = 0;
+    while (copier->stayed.count > 0) {
+        uint64_t header = gc_stack_pop(&copier->stayed);
+        ((gc_object *)gc_stack_pop(&copier->stayed))->header = header;
+    }
+    gc_add_counts(total, &copier->counts, sizeof *total);
+    copier->counts = (gc_scavenge_counts){0};
+}
+
+static void prepare(gc_scavenger *scavenger, unsigned threshold, bool processes_references)
+{
+    const gc_gen *gen = scavenger->gen;
+    gc_ref low = gc_encode((gc_object *)gc_min(gen->eden.base, gen->from->base));
+    gc_ref high = gc_encode((gc_object *)gc_max(gen->eden.end, gen->from->end));
+    scavenger->condemned = (gc_ref_range){low, high - low};
+    scavenger->threshold = threshold;
+    scavenger->processes_references = processes_references;
+    scavenger->next_card_page = gen->heap->spans.pages.first;
+    scavenger->card_end_page = gen->heap->spans.pages.high;
+}
+
+gc_scavenge_counts gc_scavenge(gc_gen *gen, unsigned threshold, bool processes_references)
+{
+    gc_heap *heap = gen->heap;
+    gc_scavenger *scavenger = gen->scavenger;
+    gc_copier *leader = copier_for(scavenger, 0);
+    prepare(scavenger, threshold, processes_references);
+
+    gc_scavenge_counts counts = {0};
+    gc_visit_roots(heap, GC_COLLECT_YOUNG, &leader->visitor);
+    do {
+        counts.threads = gc_max(counts.threads, trace(scavenger));
+        for (unsigned i = 0; i < counts.threads; i++)
+            gc_references_adopt(heap, &scavenger->copiers[i]->discovered);
+    } while (gc_references_finalize(heap, survivor, &leader->visitor));
+    gc_references_clear(heap, GC_COLLECT_YOUNG, survivor);
+
+    for (unsigned i = 0; i < counts.threads; i++)
+        finish(scavenger->copiers[i], &counts);
+    return counts;
+}

@@ -1,0 +1,126 @@
+#include "gc/spans/pages.h"
+
+#include "gc/core/bitmap.h"
+#include "gc/core/system.h"
+
+static size_t bitmap_bytes(const gc_pages *pages)
+{
+    return (pages->end / 64 + 1) * sizeof(uint64_t);
+}
+
+void gc_pages_init(gc_pages *pages, size_t first, size_t end, size_t limit_count)
+{
+    *pages = (gc_pages){
+        .first = first, .end = end, .high = first, .limit_count = limit_count, .lowest_freed = end};
+    pages->taken = gc_map(bitmap_bytes(pages));
+    pages->resident = gc_map(bitmap_bytes(pages));
+    for (size_t count = 0; count <= GC_MAX_SPAN_PAGES; count++)
+        pages->hints[count] = first;
+}
+
+void gc_pages_free(gc_pages *pages)
+{
+    gc_unmap(pages->taken, bitmap_bytes(pages));
+    gc_unmap(pages->resident, bitmap_bytes(pages));
+}
+
+/* A freed page may complete a run that starts a little before it. */
+static void lower_hints(gc_pages *pages)
+{
+    for (size_t count = 1; count <= GC_MAX_SPAN_PAGES; count++)
+        pages->hints[count] =
+            gc_clamp(gc_excess(pages->lowest_freed, count - 1), pages->first, pages->hints[count]);
+    pages->lowest_freed = pages->end;
+}
+
+static size_t find_run(const gc_pages *pages, size_t from, size_t count)
+{
+    for (;;) {
+        size_t start = gc_bitmap_find(pages->taken, from, pages->end, false);
+        if (start + count > pages->end)
+            return pages->end;
+        from = gc_bitmap_find(pages->taken, start, start + count, true);
+        if (from == start + count)
+            return start;
+    }
+}
+
+static size_t first_fit(gc_pages *pages, size_t count)
+{
+    if (pages->lowest_freed != pages->end)
+        lower_hints(pages);
+    size_t hinted = gc_min(count, GC_MAX_SPAN_PAGES);
+    size_t page = pages->hints[hinted] = find_run(pages, pages->hints[hinted], hinted);
+    return count == hinted ? page : find_run(pages, page, count);
+}
+
+static size_t count_dirty(const gc_pages *pages, size_t page, size_t count)
+{
+    while (count > 0 && !gc_bitmap_test(pages->resident, page + count - 1))
+        count--;
+    return count;
+}
+
+size_t gc_pages_take(gc_pages *pages, size_t count, size_t *dirty_count)
+{
+    if (pages->taken_count + count > pages->limit_count)
+        return 0;
+    size_t page = first_fit(pages, count);
+    if (page == pages->end)
+        return 0;
+    *dirty_count = count_dirty(pages, page, count);
+    pages->taken_count += gc_bitmap_fill(pages->taken, page, page + count, true);
+    pages->resident_count += gc_bitmap_fill(pages->resident, page, page + count, true);
+    pages->high = gc_max(pages->high, page + count);
+    if (pages->resident_count > pages->limit_count)
+        gc_pages_release(pages, pages->resident_count - pages->limit_count);
+    return page;
+}
+
+void gc_pages_give_back(gc_pages *pages, size_t page, size_t count)
+{
+    pages->taken_count -= gc_bitmap_fill(pages->taken, page, page + count, false);
+    pages->lowest_freed = gc_min(pages->lowest_freed, page);
+}
+
+static bool is_idle(const gc_pages *pages, size_t page)
+{
+    return gc_bitmap_test(pages->resident, page) && !gc_bitmap_test(pages->taken, page);
+}
+
+size_t gc_pages_release(gc_pages *pages, size_t count)
+{
+    size_t released = 0;
+    for (size_t end = pages->high; end > pages->first && released < count;) {
+        size_t word = (end - 1) / 64, start = end;
+        if ((pages->resident[word] & ~pages->taken[word]) == 0) {
+            end = word * 64;
+            continue;
+        }
+        while (released + end - start < count && is_idle(pages, start - 1))
+            start--;
+        if (start < end && gc_discard(gc_page_address(start), (end - start) * GC_PAGE_BYTES))
+            released += gc_bitmap_fill(pages->resident, start, end, false);
+        end = start < end ? start : end - 1;
+    }
+    pages->resident_count -= released;
+    return released;
+}
+
+void gc_pages_touch(gc_pages *pages, size_t count)
+{
+    gc_touch(gc_page_address(pages->first), count * GC_PAGE_BYTES);
+    pages->resident_count += gc_bitmap_fill(pages->resident, pages->first, pages->first + count, true);
+    pages->high = gc_max(pages->high, pages->first + count);
+}
+
+size_t gc_pages_longest_run(const gc_pages *pages)
+{
+    size_t longest = 0;
+    for (size_t end = pages->first; end < pages->end;) {
+        size_t start = gc_bitmap_find(pages->taken, end, pages->end, false);
+        end = gc_bitmap_find(pages->taken, start, pages->end, true);
+        longest = gc_max(longest, end - start);
+    }
+    return gc_min(longest, gc_excess(pages->limit_count, pages->taken_count));
+}

@@ -1,0 +1,34 @@
+/* The two loops that gain from vector instructions, each in a portable form and one for AVX2. */
+#ifndef GC_TRACE_KERNELS_H
+#define GC_TRACE_KERNELS_H
+
+#include "gc/core/object.h"
+
+#define GC_CARD_WORDS (GC_CARD_BYTES / sizeof(gc_ref))
+#define GC_KERNEL_SLACK 8 /* a kernel may scribble on this many entries after its output */
+
+/* The references from `low` up to, but not including, low + count. */
+typedef struct {
+    gc_ref low, count;
+} gc_ref_range;
+
+typedef struct {
+    /* Writes out what the masked objects in a list refer to, and returns the new end of `found`. It moves
+     * the other objects to the front of the list, and sets `*count` to their number. */
+    gc_ref *(*gather)(const gc_outline *outlines, gc_ref *objects, size_t *count, gc_ref *found);
+    /* Lists the words in some cards whose values lie in a range, and returns how many. Cards and words
+     * are given as indices into `words`. Other threads may be writing words that are not references. */
+    size_t (*sift)(const gc_ref *words, const uint32_t *cards, size_t count, gc_ref_range range,
+                   uint32_t *hits);
+} gc_kernels;
+
+extern const gc_kernels gc_portable_kernels;
+/* The best for this processor. */
+const gc_kernels *gc_choose_kernels(void);
+
+GC_INLINE bool gc_range_holds(gc_ref_range range, gc_ref ref)
+{
+    return ref - range.low < range.count;
+}
+
+#endif

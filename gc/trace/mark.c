@@ -1,0 +1,246 @@
+/* One marking from its roots to its end: who marks, for how long, and what it came to. */
+#include "gc/trace/mark.h"
+
+#include "gc/trace/marker.h"
+
+/* In units of work. Waking a helper costs about as much as the first. */
+#define WORK_BEFORE_HELP 32768
+#define WORK_BETWEEN_REPORTS 8192
+#define MOST_SPANS_SHARED 64
+#define NOTES_AT_ONCE 256
+
+void gc_marking_init(gc_marking *marking)
+{
+    gc_pool_init(&marking->pool);
+    gc_lock_init(&marking->lock);
+    marking->kernels = gc_choose_kernels();
+}
+
+void gc_marking_free(gc_heap *heap)
+{
+    for (gc_marker *marker = heap->marking.idle_markers, *next; marker != NULL; marker = next) {
+        next = marker->next_idle;
+        gc_marker_destroy(marker);
+    }
+    gc_pool_free(&heap->marking.pool);
+}
+
+/* ---- Objects that are noted now and marked later ---- */
+
+typedef struct {
+    gc_visitor visitor;
+    gc_pool *pool;
+    size_t count, total;
+    uint64_t items[NOTES_AT_ONCE];
+} notebook;
+
+static void hand_in_notes(notebook *notes)
+{
+    gc_pool_add(notes->pool, notes->items, notes->count);
+    notes->total += notes->count;
+    notes->count = 0;
+}
+
+static void note(notebook *notes, gc_ref ref)
+{
+    notes->items[notes->count++] = GC_ITEM_UNSHADED | ref;
+    if (notes->count == NOTES_AT_ONCE)
+        hand_in_notes(notes);
+}
+
+static void note_root(gc_visitor *visitor, gc_object **slot)
+{
+    note((notebook *)visitor, gc_encode(*slot));
+}
+
+static void note_reference(gc_visitor *visitor, gc_ref *slot)
+{
+    note((notebook *)visitor, *slot);
+}
+
+static void open_notes(notebook *notes, gc_heap *heap)
+{
+    notes->visitor = (gc_visitor){.root = note_root, .reference = note_reference};
+    notes->pool = &heap->marking.pool;
+    notes->count = notes->total = 0;
+}
+
+void gc_mark_begin(gc_heap *heap, bool shared)
+{
+    gc_marking *marking = &heap->marking;
+    marking->shared = shared;
+    gc_poke(&marking->threads, 1);
+    marking->counts = (gc_mark_counts){0};
+    notebook notes;
+    open_notes(&notes, heap);
+    gc_visit_roots(heap, GC_COLLECT_ALL, &notes.visitor);
+    hand_in_notes(&notes);
+    marking->root_count = notes.total;
+}
+
+void gc_mark_later(gc_heap *heap, const gc_ref *refs, size_t count)
+{
+    notebook notes;
+    open_notes(&notes, heap);
+    for (size_t i = 0; i < count; i++) {
+        notes.items[notes.count] = GC_ITEM_UNSHADED | refs[i];
+        notes.count += !gc_bitmap_test(heap->spans.marks, refs[i]);
+        if (notes.count == NOTES_AT_ONCE)
+            hand_in_notes(&notes);
+    }
+    hand_in_notes(&notes);
+}
+
+gc_object *gc_marked_survivor(gc_heap *heap, gc_object *object)
+{
+    return gc_bitmap_test(heap->spans.marks, gc_encode(object)) ? object : NULL;
+}
+
+bool gc_mark_finalizable(gc_heap *heap)
+{
+    notebook notes;
+    open_notes(&notes, heap);
+    bool found = gc_references_finalize(heap, gc_marked_survivor, &notes.visitor);
+    hand_in_notes(&notes);
+    return found;
+}
+
+/* ---- A spell of marking by one thread ---- */
+
+typedef struct {
+    uint64_t budget;
+    const bool *interrupt; /* NULL for a marker that stays to the end */
+    unsigned helpers;      /* to call in */
+    bool leads_gang;
+    uint64_t work;
+    uint64_t charged_ns; /* the thread's CPU time when it was last counted */
+} spell;
+
+static gc_marker *borrow_marker(gc_heap *heap)
+{
+    GC_LOCKED(&heap->marking.lock);
+    gc_marker *marker = heap->marking.idle_markers;
+    if (marker == NULL)
+        return gc_marker_create(heap);
+    heap->marking.idle_markers = marker->next_idle;
+    return marker;
+}
+
+static void return_marker(gc_marking *marking, gc_marker *marker)
+{
+    GC_LOCKED(&marking->lock);
+    marker->next_idle = marking->idle_markers;
+    marking->idle_markers = marker;
+}
+
+/* Must come before the marker stops being busy: marking may be declared over at once. */
+static void report(gc_marker *marker, spell *current)
+{
+    gc_add_counts(&marker->heap->marking.counts, &marker->counts, sizeof marker->counts);
+    current->work += marker->counts.work;
+    marker->counts = (gc_mark_counts){0};
+    gc_references_adopt(marker->heap, &marker->discovered);
+}
+
+static void share(gc_marker *marker)
+{
+    if (marker->stack.count < 2)
+        gc_span_queue_unload(marker, gc_min(gc_span_queue_length(&marker->queue) / 2, MOST_SPANS_SHARED));
+    if (marker->stack.count >= 2)
+        gc_pool_share(&marker->heap->marking.pool, &marker->stack);
+}
+
+static void help(void *heap, unsigned worker)
+{
+    (void)worker;
+    gc_mark_all(heap, 1);
+}
+
+static void call_helpers(gc_heap *heap, spell *current)
+{
+    if (!heap->marking.shared)
+        heap->marking.shared = true;
+    current->leads_gang = gc_gang_open(&heap->gang, current->helpers, help, heap);
+    current->helpers = 0;
+}
+
+/* True if it ran out of work, false if it had to stop. */
+static bool drain(gc_marker *marker, spell *current)
+{
+    gc_heap *heap = marker->heap;
+    while (gc_marker_step(marker)) {
+        if (GC_UNLIKELY(gc_pool_is_hungry(&heap->marking.pool)))
+            share(marker);
+        if (current->interrupt != NULL &&
+            (gc_peek(current->interrupt) || current->work + marker->counts.work >= current->budget))
+            return false;
+        if (GC_LIKELY(marker->counts.work < WORK_BETWEEN_REPORTS))
+            continue;
+        report(marker, current);
+        bool divisible = marker->stack.count + gc_span_queue_length(&marker->queue) >= 2;
+        if (current->helpers > 0 && current->work >= WORK_BEFORE_HELP && divisible)
+            call_helpers(heap, current);
+    }
+    return true;
+}
+
+static void charge(gc_marking *marking, spell *current)
+{
+    uint64_t spent_ns = gc_thread_cpu_ns() - current->charged_ns;
+    current->charged_ns += spent_ns;
+    gc_count(&marking->cpu_ns, spent_ns);
+    if (current->interrupt != NULL)
+        gc_count(&marking->assist_ns, spent_ns);
+}
+
+static void mark(gc_heap *heap, spell *current)
+{
+    gc_marking *marking = &heap->marking;
+    current->charged_ns = gc_thread_cpu_ns();
+    gc_marker *marker = borrow_marker(heap);
+    gc_pool_join(&marking->pool);
+    while (gc_pool_await(&marking->pool, &marker->stack, current->interrupt == NULL)) {
+        bool ran_out = drain(marker, current);
+        report(marker, current);
+        charge(marking, current);
+        if (!ran_out) {
+            gc_marker_unload(marker);
+            gc_pool_leave(&marking->pool, &marker->stack);
+            break;
+        }
+    }
+    return_marker(marking, marker);
+    if (current->leads_gang)
+        gc_poke(&marking->threads, 1 + gc_gang_close(&heap->gang));
+    charge(marking, current);
+}
+
+void gc_mark_all(gc_heap *heap, unsigned threads)
+{
+    mark(heap, &(spell){.helpers = threads - 1});
+}
+
+uint64_t gc_mark_some(gc_heap *heap, uint64_t budget, const bool *interrupt)
+{
+    spell current = {.budget = budget, .interrupt = interrupt};
+    mark(heap, &current);
+    return current.work;
+}
+
+void gc_mark_stopped(gc_heap *heap)
+{
+    do
+        gc_mark_all(heap, heap->sizes.parallel_threads);
+    while (gc_mark_finalizable(heap));
+}
+
+gc_mark_counts gc_mark_end(gc_heap *heap)
+{
+    gc_mark_counts counts = heap->marking.counts;
+    counts.objects -= counts.young_objects;
+    GC_LOCKED(&heap->ledger.lock);
+    heap->ledger.totals.span_visits += counts.single_visits + counts.sparse_visits + counts.dense_visits;
+    heap->ledger.totals.span_visit_objects +=
+        counts.single_visits + counts.sparse_objects + counts.dense_objects;
+    return counts;
+}

@@ -1,0 +1,224 @@
+#include "gc/trace/marker.h"
+
+#include <string.h>
+
+static void find(gc_marker *marker, gc_ref ref)
+{
+    marker->found[marker->found_count] = ref;
+    marker->found_count += ref != 0;
+}
+
+static void find_reference(gc_visitor *visitor, gc_ref *slot)
+{
+    find((gc_marker *)visitor, gc_acquire(slot));
+}
+
+static void find_interior(gc_visitor *visitor, void **slot)
+{
+    gc_marker *marker = (gc_marker *)visitor;
+    find(marker, gc_encode(gc_find_object(marker->heap, (uintptr_t)gc_acquire(slot))));
+}
+
+gc_marker *gc_marker_create(gc_heap *heap)
+{
+    gc_marker *marker = gc_map(sizeof *marker);
+    marker->visitor = (gc_visitor){.reference = find_reference, .interior = find_interior};
+    marker->heap = heap;
+    gc_span_queue_init(&marker->queue, heap);
+    return marker;
+}
+
+void gc_marker_destroy(gc_marker *marker)
+{
+    gc_span_queue_free(&marker->queue);
+    gc_stack_free(&marker->stack);
+    gc_stack_free(&marker->discovered);
+    gc_unmap(marker, sizeof *marker);
+}
+
+static void scan_part(gc_marker *marker, gc_object *object, size_t part)
+{
+    const gc_layouts *layouts = &marker->heap->layouts;
+    const gc_outline *outline = gc_outline_of(layouts, object);
+    size_t begin = part * GC_PART_BYTES, end = begin + GC_PART_BYTES;
+    if (outline->kind != GC_KIND_REFERENCES) {
+        gc_visit_part(layouts, object, begin, end, &marker->visitor);
+        return;
+    }
+    gc_ref *slot = gc_slot_at(object, gc_max(begin, outline->base_bytes));
+    gc_ref *limit =
+        gc_slot_at(object, gc_min(end, outline->base_bytes + gc_array_length(object) * sizeof(gc_ref)));
+    gc_ref *found = marker->found + marker->found_count;
+    for (; slot < limit; slot++) {
+        gc_ref ref = gc_acquire(slot);
+        *found = ref;
+        found += ref != 0;
+    }
+    marker->found_count = (size_t)(found - marker->found);
+}
+
+static void scan_referent(gc_marker *marker, const gc_full_layout *layout, gc_object *reference)
+{
+    gc_ref referent = gc_acquire(gc_slot_at(reference, layout->referent_offset));
+    if (referent == 0 || gc_bitmap_test(marker->heap->spans.marks, referent))
+        return;
+    if (gc_reference_may_clear(marker->heap, layout, reference))
+        gc_stack_push(&marker->discovered, (uintptr_t)reference);
+    else
+        find(marker, referent);
+}
+
+static void scan_unmasked(gc_marker *marker, gc_object *object)
+{
+    const gc_layouts *layouts = &marker->heap->layouts;
+    const gc_outline *outline = gc_outline_of(layouts, object);
+    if (outline->kind == GC_KIND_LISTED) {
+        const gc_full_layout *layout = gc_layout_of(layouts, object);
+        find(marker, gc_encode(gc_acquire(&layout->owner)));
+        if (layout->strength != GC_STRONG)
+            scan_referent(marker, layout, object);
+        if (layout->slot_count == 0)
+            return;
+    }
+    for (uint64_t part = (gc_outline_size(outline, object) - 1) / GC_PART_BYTES; part > 0; part--)
+        gc_stack_push(&marker->stack, part << 32 | gc_encode(object));
+    scan_part(marker, object, 0);
+}
+
+void gc_marker_scan(gc_marker *marker, const gc_kernels *kernels, gc_ref *objects, size_t count)
+{
+    size_t before = marker->found_count;
+    marker->counts.work += count;
+    gc_ref *end = kernels->gather(marker->heap->layouts.outlines, objects, &count, marker->found + before);
+    marker->found_count = (size_t)(end - marker->found);
+    for (size_t i = 0; i < count; i++)
+        scan_unmasked(marker, gc_decode(objects[i]));
+    marker->counts.work += marker->found_count - before;
+}
+
+static size_t keep_white(const uint64_t *marks, gc_ref *refs, size_t count)
+{
+    size_t white = 0;
+    for (size_t i = 0; i < count; i++) {
+        gc_ref ref = refs[i];
+        refs[white] = ref;
+        white += !gc_bitmap_test(marks, ref);
+    }
+    return white;
+}
+
+/* Objects that no size class describes. A young one is measured when it is scanned. */
+static bool count_unsized(gc_marker *marker, gc_ref ref, unsigned span_class)
+{
+    uintptr_t address = (uintptr_t)gc_decode(ref);
+    if (address < marker->heap->young_end) {
+        marker->counts.young_objects++;
+        return true;
+    }
+    marker->counts.bytes += gc_span_of(&marker->heap->spans, address)->pages * GC_PAGE_BYTES;
+    return gc_class_has_slots(span_class);
+}
+
+GC_INLINE void shade_with(gc_marker *marker, bool shared)
+{
+    const gc_spans *spans = &marker->heap->spans;
+    uint64_t *marks = spans->marks;
+    const uint8_t *page_classes = spans->page_classes;
+    size_t count = keep_white(marks, marker->found, marker->found_count), bytes = 0, objects = 0;
+    unsigned queued_classes = gc_span_queue_classes(&marker->queue);
+    gc_stack_reserve(&marker->stack, count);
+    uint64_t *top = marker->stack.items + marker->stack.count;
+
+    for (size_t i = 0; i < count; i++) {
+        gc_ref ref = marker->found[i];
+        if (gc_set_marks(&marks[ref / 64], gc_bit(ref), shared) == 0)
+            continue;
+        unsigned span_class = page_classes[ref / GC_PAGE_GRANULES];
+        bool grey = gc_class_has_slots(span_class);
+        objects++;
+        bytes += spans->classes.slot_bytes[span_class];
+        if (gc_class_is_large(span_class))
+            grey = count_unsized(marker, ref, span_class);
+        else if (span_class < queued_classes && grey)
+            grey = !gc_span_queue_add(&marker->queue, ref);
+        *top = ref;
+        top += grey;
+    }
+    marker->stack.count = (size_t)(top - marker->stack.items);
+    marker->counts.bytes += bytes;
+    marker->counts.objects += objects;
+    marker->found_count = 0;
+}
+
+static void shade(gc_marker *marker)
+{
+    if (marker->found_count == 0)
+        return;
+    if (marker->heap->marking.shared)
+        shade_with(marker, true);
+    else
+        shade_with(marker, false);
+}
+
+/* Pops a batch of grey objects and prefetches them. Other items are dealt with on the spot. */
+static size_t take_batch(gc_marker *marker, gc_ref *batch)
+{
+    size_t count = 0;
+    while (count < GC_BATCH_OBJECTS && marker->stack.count > 0) {
+        uint64_t item = gc_stack_pop(&marker->stack);
+        if (GC_LIKELY(item >> 32 == 0)) {
+            __builtin_prefetch(gc_decode((gc_ref)item));
+            batch[count++] = (gc_ref)item;
+            continue;
+        }
+        if (item >= GC_ITEM_UNSHADED) {
+            find(marker, (gc_ref)item);
+            marker->counts.work++;
+        } else {
+            scan_part(marker, gc_decode((gc_ref)item), item >> 32);
+            marker->counts.work += GC_PART_BYTES / sizeof(gc_ref);
+            break;
+        }
+        if (marker->found_count >= GC_ENOUGH_FOUND)
+            break;
+    }
+    return count;
+}
+
+static void scan_waiting(gc_marker *marker)
+{
+    const gc_heap *heap = marker->heap;
+    if (heap->young_end != 0) {
+        size_t bytes = 0;
+        for (size_t i = 0; i < marker->waiting_count; i++)
+            if (gc_is_young(heap, gc_decode(marker->waiting[i])))
+                bytes += gc_size_of(&heap->layouts, gc_decode(marker->waiting[i]));
+        marker->counts.young_bytes += bytes;
+    }
+    marker->counts.lone_objects += marker->waiting_count;
+    gc_span_queue_pass(&marker->queue, marker->waiting_count);
+    gc_marker_scan(marker, heap->marking.kernels, marker->waiting, marker->waiting_count);
+}
+
+/* Spans come last, so that marks can pile up in them. */
+bool gc_marker_step(gc_marker *marker)
+{
+    if (marker->stack.count > 0 || marker->waiting_count > 0) {
+        gc_ref next[GC_BATCH_OBJECTS];
+        size_t next_count = take_batch(marker, next);
+        scan_waiting(marker);
+        memcpy(marker->waiting, next, sizeof next);
+        marker->waiting_count = next_count;
+    } else if (!gc_span_queue_visit(marker)) {
+        return false;
+    }
+    shade(marker);
+    return true;
+}
+
+void gc_marker_unload(gc_marker *marker)
+{
+    gc_span_queue_unload(marker, gc_span_queue_length(&marker->queue));
+    while (marker->waiting_count > 0)
+        gc_stack_push(&marker->stack, marker->waiting[--marker->waiting_count]);
+}
