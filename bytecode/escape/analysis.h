@@ -34,6 +34,7 @@ typedef struct {
     const struct summary *innermost; /* of those being worked out */
     uint32_t call_depth;
     int64_t work_left;
+    bc_error error; /* here, to keep it off a deep C stack */
 } analysis;
 
 /* What some code does with the subject. */
@@ -76,7 +77,8 @@ static inline bool constructs_object(const bc_class *class, const bc_instruction
     if (instruction->opcode != BC_OP_invokespecial)
         return false;
     bc_member_ref ref = bc_member_ref_at(class, (uint16_t)instruction->operand);
-    return bc_text_is(ref.name, "<init>") && bc_text_is(bc_class_name_at(class, ref.class_index), "java/lang/Object");
+    return bc_text_is(ref.name, "<init>") &&
+           bc_text_is(bc_class_name_at(class, ref.class_index), "java/lang/Object");
 }
 
 #endif

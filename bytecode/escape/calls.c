@@ -47,7 +47,8 @@ static summary *find_summary(const call *c, const bc_member *member, const value
 {
     for (summary *s = c->a->summaries; s != NULL; s = s->next, c->a->work_left--) {
         uint32_t same = 0;
-        while (s->member == member && same < c->argument_slots && values_equal(s->arguments[same], arguments[same]))
+        while (s->member == member && same < c->argument_slots &&
+               values_equal(s->arguments[same], arguments[same]))
             same++;
         if (same == c->argument_slots)
             return s;
@@ -67,7 +68,8 @@ static void work_out(const call *c, summary *s, const bc_method *target, const b
         assumed = s->found.result;
         outcome found = escape_follow(a, target, flow, s->arguments, c->argument_slots, NULL);
         s->found = outcome_join(s->found, found);
-    } while (s->was_assumed && s->found.escape.reason == BC_ESCAPE_NONE && !values_equal(assumed, s->found.result));
+    } while (s->was_assumed && s->found.escape.reason == BC_ESCAPE_NONE &&
+             !values_equal(assumed, s->found.result));
     a->call_depth--;
     a->innermost = outer;
     s->is_finished = true;
@@ -84,9 +86,9 @@ static outcome summarise(const call *c, const bc_method *target, const value *ar
     if (s != NULL || a->call_depth == DEEPEST_CALL)
         return escaping(c, BC_ESCAPE_TOO_DEEP);
 
-    bc_error error;
     a->work_left -= target->member->code.bytes.length;
-    const bc_flow *flow = a->work_left < 0 ? NULL : bc_flow_build(a->arena, target->class, target->member, &error);
+    const bc_flow *flow =
+        a->work_left < 0 ? NULL : bc_flow_build(a->arena, target->class, target->member, &a->error);
     if (flow == NULL)
         return escaping(c, BC_ESCAPE_TOO_LARGE);
     value *kept = BC_NEW(a->arena, value, c->argument_slots);
@@ -112,7 +114,8 @@ static outcome call_target(const call *c, const void *receiver_class, const valu
         return harmless;
     const bc_escape_host *host = c->a->host;
     bc_method target = {0};
-    bc_escape_reason reason = host->find_target(host->data, c->caller, c->instruction, receiver_class, &target);
+    bc_escape_reason reason =
+        host->find_target(host->data, c->caller, c->instruction, receiver_class, &target);
     if (reason != BC_ESCAPE_NONE)
         return escaping(c, reason);
     if (target.member == NULL)
@@ -122,7 +125,8 @@ static outcome call_target(const call *c, const void *receiver_class, const valu
                                   bc_utf8_at(target.class, target.member->name_index))
                    ? harmless
                    : escaping(c, BC_ESCAPE_NATIVE);
-    bool locks_receiver = (target.member->access & (BC_ACC_SYNCHRONIZED | BC_ACC_STATIC)) == BC_ACC_SYNCHRONIZED;
+    bool locks_receiver =
+        (target.member->access & (BC_ACC_SYNCHRONIZED | BC_ACC_STATIC)) == BC_ACC_SYNCHRONIZED;
     if (locks_receiver && arguments[0].is_subject)
         return escaping(c, BC_ESCAPE_SYNCHRONIZED);
     return summarise(c, &target, arguments);
@@ -140,7 +144,8 @@ static outcome call_on_receiver(const call *c, const value *arguments)
     }
     if (receiver.others != NULL) {
         narrowed[0] = (value){false, receiver.others};
-        found = outcome_join(found, call_target(c, receiver.others == ANY_CLASS ? NULL : receiver.others, narrowed));
+        found = outcome_join(found,
+                             call_target(c, receiver.others == ANY_CLASS ? NULL : receiver.others, narrowed));
     }
     return found;
 }

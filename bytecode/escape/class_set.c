@@ -12,11 +12,13 @@ static const bc_class *find_class(const bc_class *const *classes, bc_text name)
 }
 
 /* Searches `class` and its superclasses. False if it meets one that is not at hand, other than Object. */
-static bool find_method(const bc_class *const *classes, const bc_class *class, bc_member_ref ref, bc_method *found)
+static bool find_method(const bc_class *const *classes, const bc_class *class, bc_member_ref ref,
+                        bc_method *found)
 {
     /* Counting the classes off ends a circle of superclasses. */
     for (const bc_class *const *unseen = classes; class != NULL && *unseen != NULL; unseen++) {
-        for (const bc_member *member = class->methods; member < class->methods + class->method_count; member++) {
+        for (const bc_member *member = class->methods; member < class->methods + class->method_count;
+             member++) {
             if (bc_text_equals(bc_utf8_at(class, member->name_index), ref.name) &&
                 bc_text_equals(bc_utf8_at(class, member->descriptor_index), ref.descriptor)) {
                 *found = (bc_method){class, member, NULL};
@@ -36,9 +38,11 @@ static const void *allocated_class(void *classes, const bc_method *method, const
 {
     if (allocation->opcode != BC_OP_new)
         return &array_class;
-    const bc_class *class = find_class(classes, bc_class_name_at(method->class, (uint16_t)allocation->operand));
+    const bc_class *class =
+        find_class(classes, bc_class_name_at(method->class, (uint16_t)allocation->operand));
     bc_method finalizer = {0};
-    if (!find_method(classes, class, (bc_member_ref){0, bc_text_of("finalize"), bc_text_of("()V")}, &finalizer))
+    if (!find_method(classes, class, (bc_member_ref){0, bc_text_of("finalize"), bc_text_of("()V")},
+                     &finalizer))
         return NULL;
     if (finalizer.member != NULL)
         *obstacle = BC_ESCAPE_FINALIZER;

@@ -4,8 +4,8 @@
 
 #define AS_TEXT(name, text) [BC_ESCAPE_##name] = (text),
 static const char *const reason_texts[] = {BC_ESCAPE_REASONS(AS_TEXT)};
-static const char *const kind_texts[BC_FREE_KINDS] = {"after its last use", "each time round", "once overwritten",
-                                                      "at exit"};
+static const char *const kind_texts[BC_FREE_KINDS] = {"after its last use", "each time round",
+                                                      "once overwritten", "at exit"};
 
 /* A name may hold any character, and must not break the line. */
 static void print_name(FILE *out, bc_text name)

@@ -57,7 +57,8 @@ static void walk_from_site(search *s)
         arrival at = s->pending[--s->pending_count];
         if (!may_free_before(s->flow, &s->flow->instructions[at.instruction]))
             leave(s, at.instruction,
-                  holds_several && facts[at.instruction] & FACT_OVERWRITES ? ARRIVES_AFTER_OVERWRITE : at.how);
+                  holds_several && facts[at.instruction] & FACT_OVERWRITES ? ARRIVES_AFTER_OVERWRITE
+                                                                           : at.how);
         else if (facts[at.instruction] & FACT_HELD)
             leave(s, at.instruction, ARRIVES);
     }
@@ -127,7 +128,8 @@ bc_verdict bc_escape_analyse(bc_arena *arena, const bc_escape_host *host, bc_met
     verdict.escape.instruction = verdict.allocation = flow->instructions[site];
     verdict.escape_pc = verdict.allocation.pc;
 
-    bc_escape_reason obstacle = verdict.allocation.opcode == BC_OP_multianewarray ? BC_ESCAPE_NESTED : BC_ESCAPE_NONE;
+    bc_escape_reason obstacle =
+        verdict.allocation.opcode == BC_OP_multianewarray ? BC_ESCAPE_NESTED : BC_ESCAPE_NONE;
     analysis a = {.arena = arena, .host = host, .work_left = WORK_LIMIT};
     a.subject_class = host->allocated_class(host->data, &method, &verdict.allocation, &obstacle);
     verdict.escape.reason = a.subject_class == NULL ? BC_ESCAPE_UNKNOWN : obstacle;

@@ -35,6 +35,7 @@ struct vm_method {
     const char *name, *descriptor;
     const bc_member *source; /* NULL in the native that a string concatenation calls */
     const struct vm_code *code;
+    struct vm_free_plan *free_plan; /* NULL until something in it is freed early */
     vm_native native;     /* NULL until it is bound */
     vm_intrinsic intrinsic;
     struct jni_call *jni; /* how to call a JNI native; in the owner's metaspace */
@@ -227,6 +228,8 @@ bool method_needs_dispatch(const vm_method *method);
 /* What a virtual or interface call of `method` runs on an instance of `class` (JVMS 5.4.6). Collects only
  * when it throws. */
 vm_method *method_select(vm_thread *thread, vm_class *class, vm_method *method);
+/* What it will select unless it throws, for a method that needs dispatch and a subtype of its owner. */
+vm_method *method_foresee(const vm_class *class, const vm_method *method);
 void throw_abstract_method(vm_thread *thread, const vm_class *receiver, const vm_method *method);
 
 /* What method_select has found before for an interface's method, or NULL. */
@@ -240,7 +243,8 @@ static inline vm_method *method_cached_selection(const vm_class *class, const vm
     return NULL;
 }
 
-/* What invokespecial in `caller` runs, given the class that it names and the method that resolves to. */
+/* What invokespecial in `caller` runs, given the class that it names and the method that resolves to.
+ * Without a thread it gives NULL instead of throwing. */
 vm_method *method_select_special(vm_thread *thread, const vm_class *caller, vm_class *named,
                                  vm_method *method);
 /* Returns a final method that the class tries to override, or NULL. */

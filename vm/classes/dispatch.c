@@ -95,10 +95,10 @@ static vm_method *select_by_name(vm_thread *thread, const vm_class *class, const
             return found;
     }
     vm_interface_methods found = class_interface_methods(class, method->name, method->descriptor);
-    if (found.conflicting)
+    if (thread && found.conflicting)
         throw_new(thread, "IncompatibleClassChangeError", "Conflicting default methods: %s.%s %s.%s",
                   found.concrete->owner->name, method->name, found.conflicting->owner->name, method->name);
-    else if (!found.concrete)
+    else if (thread && !found.concrete)
         throw_abstract_method(thread, class, method);
     return found.conflicting ? NULL : found.concrete;
 }
@@ -141,6 +141,13 @@ vm_method *method_select(vm_thread *thread, vm_class *class, vm_method *method)
         __atomic_store_n(bucket, selection, __ATOMIC_RELEASE);
     }
     return selected;
+}
+
+vm_method *method_foresee(const vm_class *class, const vm_method *method)
+{
+    return method->vtable_index != METHOD_NO_VTABLE_INDEX
+               ? class->vtable[method->vtable_index]
+               : select_by_name(NULL, class, method, BC_ACC_STATIC | BC_ACC_PRIVATE);
 }
 
 vm_method *method_select_special(vm_thread *thread, const vm_class *caller, vm_class *named,

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t map;         /* index into vm_code.maps */
     uint32_t instruction; /* in the flow graph, for finding handlers */
     uint16_t bytecode_offset;
+    uint16_t heat; /* of an allocation; vm/early_free owns it */
 } vm_site;
 
 /* Lists the slots that hold references. Those past `lasting` are only arguments of the call at this site, and

@@ -36,6 +36,7 @@ static uint32_t place_locals(emitter *e)
     }
     for (uint32_t i = 0; i < e->flow->instruction_count; i++) {
         const bc_instruction *instruction = &e->flow->instructions[i];
+        e->allocates |= bc_traits(instruction) & BC_ALLOCATES;
         if (bc_traits(instruction) & BC_STORES && e->local_slots[instruction->operand] == NO_SLOT)
             e->local_slots[instruction->operand] = (uint16_t)count++;
     }
@@ -172,7 +173,7 @@ void emit_site(emitter *e, uint32_t first_argument, bool has_appendix)
 {
     vm_site *site = site_of_next_word(e);
     *(site ? site : APPEND(&e->sites, vm_site, 1)) = (vm_site){
-        LENGTH(&e->words, vm_word), emit_map(e, first_argument, has_appendix), e->at, current(e)->pc};
+        LENGTH(&e->words, vm_word), emit_map(e, first_argument, has_appendix), e->at, current(e)->pc, 0};
 }
 
 static void *copy_out(char **next, const growing_array *array)

@@ -38,6 +38,7 @@ typedef struct {
     operand *stack;
     uint32_t depth;
     bool *is_loop_head;
+    bool allocates;
 
     growing_array words, sites, maps, jumps;
     uint32_t *labels; /* by instruction */

@@ -1,4 +1,5 @@
 /* The dispatch loop: direct threading over the operations in machine.h. */
+#include "vm/early_free/early_free.h"
 #include "vm/interp/machine.h"
 
 vm_word op_handlers[OP_COUNT];
@@ -10,7 +11,7 @@ void interpret(vm_thread *thread, const vm_word *pc)
 {
     if (UNLIKELY(!thread)) {
 #define VM_OP(name) [OP_##name] = &&do_##name,
-        static const void *const handlers[OP_COUNT] = {VM_OPS VM_OP(link) VM_OP(leave)};
+        static const void *const handlers[OP_COUNT] = {VM_OPS VM_OP(link) VM_OP(free_early) VM_OP(leave)};
 #undef VM_OP
         memcpy(op_handlers, handlers, sizeof handlers);
         return;
@@ -33,6 +34,11 @@ do_link:
         goto *handler;
     divert(&m, OP_slow_throw);
     DISPATCH();
+
+do_free_early:;
+    vm_resumption next = early_free_run(m.thread, m.frame, m.pc);
+    m.pc = next.pc;
+    goto *next.handler;
 
 do_leave:
     m.thread->frame = m.frame;

@@ -6,6 +6,7 @@
 #include "bytecode/opcodes.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
+#include "vm/early_free/early_free.h"
 #include "vm/interp/call.h"
 #include "vm/interp/code.h"
 #include "vm/invoke/linkage.h"
@@ -26,7 +27,7 @@ typedef struct {
 
 static const void *settle(const linker *l, vm_op op)
 {
-    __atomic_store_n(&l->words[0].handler, op_handlers[op].handler, __ATOMIC_RELEASE);
+    instruction_set_handler(l->frame->method, l->words, op_handlers[op].handler);
     return op_handlers[op].handler;
 }
 
@@ -233,8 +234,8 @@ static const void *link_allocation(const linker *l)
         return NULL;
     l->words[2].pointer = class->layout;
     if (l->opcode != BC_OP_new)
-        return settle(l, l->opcode == BC_OP_anewarray ? OP_new_array : OP_new_nested);
-    return settle_once_initialized(l, class->has_finalizer ? OP_new_finalizable : OP_new, class);
+        return settle(l, l->opcode == BC_OP_anewarray ? op_for_new_array() : OP_new_nested);
+    return settle_once_initialized(l, class->has_finalizer || early_free_is_eager() ? OP_new_slowly : OP_new, class);
 }
 
 const void *link_instruction(vm_thread *thread, vm_frame *frame)

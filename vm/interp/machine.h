@@ -267,7 +267,8 @@ OPERATION(new_array)
     return advance(m, 3);
 }
 
-DEFINE_AS(new_finalizable, divert(m, OP_slow_new))
+DEFINE_AS(new_slowly, divert(m, OP_slow_new))
+DEFINE_AS(new_array_slowly, divert(m, OP_slow_new_array))
 DEFINE_AS(new_nested, divert(m, OP_slow_new_nested))
 
 OPERATION(check_cast)

@@ -84,7 +84,7 @@
     VM_BINARY_OPS(VM_OPS_OF_BINARY) VM_UNARY_OPS(VM_OPS_OF_UNARY)                               \
     VM_CONDITIONS(VM_OPS_OF_CONDITION) VM_OP(goto) VM_OP(table_switch) VM_OP(lookup_switch)     \
     VM_STORAGE_TYPES(VM_OPS_OF_STORAGE) VM_OP(get_referent) VM_OP(array_length)                 \
-    VM_OP(new) VM_OP(new_finalizable) VM_OP(new_array) VM_OP(new_nested)                        \
+    VM_OP(new) VM_OP(new_slowly) VM_OP(new_array) VM_OP(new_array_slowly) VM_OP(new_nested)     \
     VM_OP(check_cast) VM_OP(instance_of) VM_OP(monitor_enter) VM_OP(monitor_exit) VM_OP(throw)  \
     VM_CALL_KINDS(VM_OPS_OF_CALL) VM_OP(call_nothing)                                           \
     VM_OP(return) VM_OP(return_boolean) VM_OP(return_constant) VM_OP(return_void)               \
@@ -98,6 +98,7 @@ typedef enum {
     VM_OPS
 #undef VM_OP
         OP_link, /* stands in for an instruction until what it names is resolved */
+    OP_free_early, /* stands in for an instruction before which objects are freed */
     OP_leave,    /* returns from the interpreter to C */
     OP_COUNT
 } vm_op;
@@ -108,6 +109,7 @@ typedef enum { VM_CONDITIONS(VM_AS_CONDITION) } vm_condition;
 typedef enum { VM_CALL_KINDS(VM_AS_CALL_KIND) } vm_call_kind;
 
 enum {
+    ALLOCATION_WORDS = 3,
     CALL_WORDS = 4,
     CALL_INLINE_ARGUMENTS = 4, /* more are listed out of line */
     CALL_MANY = CALL_INLINE_ARGUMENTS + 1,

@@ -1,4 +1,5 @@
 /* What operations leave to C because it may collect or throw. The frame's pc is at the operation. */
+#include "vm/early_free/early_free.h"
 #include "vm/interp/code.h"
 #include "vm/natives/natives.h"
 #include "vm/objects/object.h"
@@ -110,7 +111,7 @@ static const vm_word *finish_allocation(vm_frame *frame, gc_object *object)
 {
     if (object)
         SLOT(a).ref = object;
-    return frame->pc + 3;
+    return frame->pc + ALLOCATION_WORDS;
 }
 
 static vm_class *class_to_allocate(const vm_frame *frame)
@@ -120,17 +121,24 @@ static vm_class *class_to_allocate(const vm_frame *frame)
 
 SLOW_PATH(new)
 {
+    if (vm.options.early_free && early_free_sample(frame, 0))
+        return frame->pc;
     return finish_allocation(frame, object_new(thread, class_to_allocate(frame)));
 }
 
 SLOW_PATH(new_array)
 {
-    return finish_allocation(frame, array_new(thread, class_to_allocate(frame), SLOT(b).i));
+    vm_class *class = class_to_allocate(frame);
+    if (vm.options.early_free && early_free_sample(frame, (size_t)SLOT(b).i * type_size_bytes(class->component->type)))
+        return frame->pc;
+    return finish_allocation(frame, array_new(thread, class, SLOT(b).i));
 }
 
 /* The `c` lengths are in the slots from `b` on. */
 SLOW_PATH(new_nested)
 {
+    if (early_free_is_eager()) /* only to be reported */
+        early_free_sample(frame, 0);
     int32_t lengths[UINT8_MAX];
     uint32_t dimensions = frame->pc[1].c;
     for (uint32_t i = 0; i < dimensions; i++)

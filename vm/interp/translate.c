@@ -3,6 +3,7 @@
  * Nothing is resolved here, since that could load classes that the method never reaches. An instruction that
  * names a constant is emitted as OP_link with room for its operands. */
 #include "vm/classes/metaspace.h"
+#include "vm/early_free/early_free.h"
 #include "vm/interp/emitter.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/threads/thread.h"
@@ -220,6 +221,8 @@ static void translate_result(emitter *e)
 
 static void translate_return(emitter *e)
 {
+    if (e->allocates && vm.options.early_free) /* a place to free at */
+        emit_site(e, e->depth, false);
     if (e->method->access & BC_ACC_SYNCHRONIZED) {
         emit_site(e, e->depth, false);
         emit(e, OP_monitor_exit, 2)[1].b = e->lock_slot;
@@ -285,7 +288,7 @@ static void translate_single(emitter *e)
     }
     case BC_OP_newarray: {
         const vm_class *class = vm.primitive_arrays[(int)BC_ARRAY_TYPES[current(e)->operand - BC_FIRST_ARRAY_TYPE]];
-        emit_producer(e, OP_new_array, 3, slot_at(e, top), 0)[2].pointer = class->layout;
+        emit_producer(e, op_for_new_array(), 3, slot_at(e, top), 0)[2].pointer = class->layout;
         break;
     }
     case BC_OP_anewarray:

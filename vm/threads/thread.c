@@ -51,6 +51,7 @@ vm_thread *thread_create(size_t stack_bytes)
     thread->stack_mapped_bytes = mapped_bytes;
     thread->blocked_count = thread->waited_count = 0;
     thread->has_permit = false;
+    tracked_forget_all(&thread->tracked);
     return thread;
 }
 
@@ -119,6 +120,7 @@ void thread_trace(void *data, gc_visitor *visitor)
     for (vm_held_lock *lock = thread->locks; lock < thread->locks_top; lock++)
         gc_visit_root(visitor, &lock->object);
     frames_trace(thread->frame, visitor);
+    tracked_forget_all(&thread->tracked);
 }
 
 void thread_enlist(vm_thread *thread, gc_object *object, bool is_daemon)

@@ -2,6 +2,7 @@
 #ifndef VM_THREADS_THREAD_H
 #define VM_THREADS_THREAD_H
 
+#include "vm/early_free/tracked.h"
 #include "vm/interp/frame.h"
 #include <jni.h>
 #include <pthread.h>
@@ -39,6 +40,7 @@ struct vm_thread {
     pthread_t handle;
     struct jni_locals *jni_locals; /* vm/jni owns it */
     vm_thread *next, *previous;
+    vm_tracked_list tracked;
 };
 
 /* Values of Thread.threadStatus. */

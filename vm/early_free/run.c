@@ -1,0 +1,101 @@
+/* OP_free_early: frees the tracked objects that are dead, then does what the instruction did before.
+ *
+ *   R1  A free that is skipped leaves its object on the list. So an exception needs no code here: the next
+ *       free that the thread reaches deals with the frames that have gone.
+ *   R2  A confined object is dead once its frame has gone. If a later frame of the same method takes it for
+ *       its own, it is dead all the same.
+ *   R3  Any other may have escaped since it was listed. It is freed only by the very frame that made it,
+ *       where the proof covers it: a method with such a site drops what is left of them as it is entered. */
+#include "vm/early_free/plan.h"
+#include "vm/threads/thread.h"
+#include <string.h>
+
+/* Those of this frame, and of frames that have gone from its place or beyond it. */
+static ALWAYS_INLINE vm_tracked_object *first_at(vm_tracked_list *list, const vm_frame *frame)
+{
+    vm_tracked_object *first = list->items + list->count;
+    while (first > list->items && first[-1].frame >= frame)
+        first--;
+    return first;
+}
+
+static void drop_unconfined(vm_tracked_list *list, const vm_frame *frame)
+{
+    vm_tracked_object *kept = first_at(list, frame);
+    for (const vm_tracked_object *item = kept; item < list->items + list->count; item++)
+        if (item->is_confined)
+            *kept++ = *item;
+    list->count = (uint32_t)(kept - list->items);
+}
+
+static bool frame_holds(const vm_frame *frame, const vm_map *map, const gc_object *object)
+{
+    for (uint32_t i = 0; i < map->count; i++)
+        if (frame->slots[map->slots[i]].ref == object)
+            return true;
+    return false;
+}
+
+static ALWAYS_INLINE bool is_proved_dead(const vm_frame *frame, const free_point *point,
+                                         const vm_tracked_object *item)
+{
+    return item->site & PLAN_READ(point->due) &&
+           !(item->site & PLAN_READ(point->held) && frame_holds(frame, PLAN_READ(point->map), item->object));
+}
+
+static ALWAYS_INLINE void free_dead(vm_thread *thread, const vm_frame *frame, const free_point *point)
+{
+    vm_tracked_list *list = &thread->tracked;
+    vm_tracked_object *kept = first_at(list, frame);
+    for (const vm_tracked_object *item = kept, *end = list->items + list->count; item < end; item++) {
+        bool is_own = item->frame == frame && item->method == frame->method;
+        if (is_own ? is_proved_dead(frame, point, item) : item->is_confined)
+            gc_free_early(thread->mutator, item->object);
+        else if (is_own)
+            *kept++ = *item;
+    }
+    list->count = (uint32_t)(kept - list->items);
+}
+
+/* In a deep recursion the youngest frames are the busy ones. */
+static void drop_older_half(vm_tracked_list *list)
+{
+    list->count /= 2;
+    memcpy(list->items, list->items + list->count, list->count * sizeof *list->items);
+}
+
+static ALWAYS_INLINE vm_resumption allocate(vm_thread *thread, vm_frame *frame, const free_point *point)
+{
+    const vm_word *pc = point->pc;
+    vm_value *result = &frame->slots[pc[1].a];
+    gc_object *object = point->allocates_array ? gc_try_allocate_array(thread->mutator, pc[2].pointer,
+                                                                       (uint32_t)frame->slots[pc[1].b].i)
+                                               : gc_try_allocate(thread->mutator, pc[2].pointer);
+    if (LIKELY(object)) {
+        result->ref = object;
+    } else {
+        frame->pc = pc;
+        thread->frame = frame;
+        (point->allocates_array ? slow_new_array : slow_new)(thread, frame);
+        if (thread->exception)
+            return (vm_resumption){op_stub(OP_slow_throw), op_stub(OP_slow_throw)->handler};
+    }
+
+    vm_tracked_list *list = &thread->tracked;
+    if (UNLIKELY(list->count == MOST_TRACKED_OBJECTS))
+        drop_older_half(list);
+    list->items[list->count++] =
+        (vm_tracked_object){result->ref, frame, frame->method, point->allocates, point->is_confined};
+    return (vm_resumption){pc + ALLOCATION_WORDS, PLAN_READ(pc[ALLOCATION_WORDS].handler)};
+}
+
+vm_resumption early_free_run(vm_thread *thread, vm_frame *frame, const vm_word *pc)
+{
+    const free_point *point = plan_find(frame->method->free_plan, pc);
+    if (UNLIKELY(PLAN_READ(point->is_entry)))
+        drop_unconfined(&thread->tracked, frame);
+    free_dead(thread, frame, point);
+    if (PLAN_READ(point->allocates))
+        return allocate(thread, frame, point);
+    return (vm_resumption){pc, PLAN_READ(point->displaced)};
+}

@@ -1,0 +1,73 @@
+/* When a site is analysed: once it has allocated enough to repay that. A verdict that depends on a class
+ * that is not loaded is reviewed each time that the site's heat has doubled. */
+#include "vm/early_free/plan.h"
+
+enum {
+    BYTES_PER_DEGREE = 8 << 10, /* about what a buffer holds */
+    HOT = 8,
+    SETTLED = UINT16_MAX,
+};
+
+static void report(const bc_verdict *verdict, bool is_freed)
+{
+    AUTO_FREE char *line = NULL;
+    size_t length;
+    FILE *out = open_memstream(&line, &length);
+    if (!out)
+        return;
+    bc_print_site(out, verdict);
+    fputc(' ', out);
+    if (is_freed || !verdict->free_count)
+        bc_print_verdict(out, verdict);
+    else
+        fputs("is left to the collector: its method frees as many sites as it can track", out);
+    fclose(out);
+    fprintf(stderr, "[escape] %s\n", line);
+}
+
+/* False while the class of a `new` is being initialised: the instruction must go on being linked. */
+static bool is_linked(const vm_method *method, const vm_word *pc)
+{
+    const void *handler = PLAN_READ(pc->handler);
+    if (handler == op_handlers[OP_free_early].handler)
+        handler = PLAN_READ(plan_find(method->free_plan, pc)->displaced);
+    return handler != op_handlers[OP_link].handler;
+}
+
+static void stop_watching(const vm_frame *frame, const bc_verdict *verdict)
+{
+    bool is_array = verdict->allocation.opcode != BC_OP_new;
+    if (verdict->escape.reason != BC_ESCAPE_FINALIZER && verdict->escape.reason != BC_ESCAPE_NESTED)
+        instruction_set_handler(frame->method, frame->pc,
+                                op_handlers[is_array ? OP_new_array : OP_new].handler);
+}
+
+static bool review(const vm_frame *frame, vm_site *site, bool is_first)
+{
+    bc_arena arena = {0};
+    bc_verdict verdict = analyse_site(&arena, frame->method, site);
+    bool is_final = !bc_verdict_is_provisional(&verdict);
+    bool is_new =
+        is_final ? __atomic_exchange_n(&site->heat, SETTLED, __ATOMIC_RELAXED) != SETTLED : is_first;
+    bool is_freed = verdict.free_count && plan_add(frame->method, site, &verdict);
+    if (is_final && early_free_is_eager())
+        stop_watching(frame, &verdict);
+    if (is_new && vm.options.print_escape_analysis)
+        report(&verdict, is_freed);
+    bc_arena_free(&arena);
+    return is_freed;
+}
+
+bool early_free_sample(const vm_frame *frame, size_t size_bytes)
+{
+    vm_site *site = (vm_site *)frame_site(frame);
+    uint16_t before = __atomic_load_n(&site->heat, __ATOMIC_RELAXED);
+    if (before == SETTLED || !is_linked(frame->method, frame->pc))
+        return false;
+    size_t sum = before + (size_bytes < HOT * BYTES_PER_DEGREE ? size_bytes / BYTES_PER_DEGREE + 1 : HOT);
+    uint16_t after = sum < SETTLED ? (uint16_t)sum : SETTLED, hot = early_free_is_eager() ? 1 : HOT;
+    if (!__atomic_compare_exchange_n(&site->heat, &before, after, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        return false;
+    bool has_doubled = (before ^ after) > before;
+    return after >= hot && has_doubled && review(frame, site, before < hot);
+}
