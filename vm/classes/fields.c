@@ -14,6 +14,7 @@ static const struct {
     {JAVA_CLASS_LOADER, "vm_loader", "J"},
     {JAVA_CLASS_LOADER, "cells", "Ljava/lang/Object;"},
     {JAVA_MEMBER_NAME, "vm_target", "J"},
+    {GUEST_PTR, "address", "J"},
 };
 
 /* In the order of preference, which keeps references together. */
@@ -103,6 +104,10 @@ void class_build_fields(vm_class *class)
 
     gc_shape base = class->super ? class->super->instance_shape : (gc_shape){.size_bytes = sizeof(gc_object)};
     class->instance_shape = place_fields(class, base, 0);
+    if (class_is_boot(class, GUEST_PTR)) {
+        class->instance_shape.interior_count = 1;
+        class->instance_shape.interior_offsets = &class->fields[class->field_count].offset;
+    }
     class->instance_bytes = class->instance_shape.size_bytes;
 }
 

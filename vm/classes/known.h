@@ -4,12 +4,14 @@
  * The VM adds these fields:
  *   Class        vm_class J, protectionDomain L, signers L, cells L
  *   ClassLoader  vm_loader J, cells L
- *   MemberName   vm_target J */
+ *   MemberName   vm_target J
+ *   tenure.Ptr   address J, an interior pointer */
 #ifndef VM_CLASSES_KNOWN_H
 #define VM_CLASSES_KNOWN_H
 
 #include "vm/classes/class.h"
 
+#define GUEST_PTR "tenure/Ptr"
 #define JAVA_CLASS "java/lang/Class"
 #define JAVA_CLASS_LOADER "java/lang/ClassLoader"
 #define JAVA_MEMBER_NAME "java/lang/invoke/MemberName"

@@ -84,7 +84,7 @@ SLOW_PATH(link_to_virtual)
 static const vm_word *prepare_body(vm_thread *thread, const vm_frame *frame)
 {
     vm_method *method = frame->method;
-    if (method->access & BC_ACC_NATIVE)
+    if (method->access & BC_ACC_NATIVE || native_replaces(method))
         return op_stub(OP_native);
     if (method->access & BC_ACC_ABSTRACT) {
         throw_abstract_method(thread, class_of(frame->slots[0].ref), method);
@@ -161,9 +161,9 @@ SLOW_PATH(monitor_exit)
 vm_value run_native(vm_thread *thread, vm_frame *frame)
 {
     vm_method *method = frame->method;
-    vm_native native = __atomic_load_n(&method->native, __ATOMIC_ACQUIRE);
-    if (UNLIKELY(!native))
-        return native_bind(thread, method) ? run_native(thread, frame) : VM_VOID;
+    if (UNLIKELY(!__atomic_load_n(&method->native, __ATOMIC_ACQUIRE)))
+        native_bind(method);
+    vm_native native = method->native;
     GC_SCOPE(thread->mutator);
     if (LIKELY(!(method->access & BC_ACC_SYNCHRONIZED)))
         return native(thread, frame->slots);

@@ -3,8 +3,8 @@
 #include "vm/classes/loader.h"
 #include "vm/interp/call.h"
 #include "vm/jni/functions.h"
-#include "vm/objects/object.h"
 #include "vm/objects/strings.h"
+#include "vm/reflect/mirrors.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/threads/monitor.h"
@@ -18,11 +18,6 @@ static jint status(const vm_thread *thread)
 }
 
 /* ---- Classes ---- */
-
-static gc_object *mirror_of(const vm_class *class)
-{
-    return class ? class->mirror : NULL;
-}
 
 jclass jni_DefineClass(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length)
 {
@@ -157,7 +152,7 @@ jint jni_ThrowNew(JNIEnv *env, jclass class, const char *message)
     if (!constructor)
         return JNI_ERR;
     GC_SCOPE(thread->mutator);
-    gc_handle text = gc_hold(thread->mutator, string_from_utf8(thread, message));
+    gc_handle text = HOLD(string_from_utf8(thread, message));
     gc_object *throwable = call_new(thread, (vm_method *)constructor, text);
     jint result = status(thread);
     if (result == JNI_OK)

@@ -29,7 +29,13 @@ JNIEXPORT void JVM_UnloadLibrary(void *library)
 
 JNIEXPORT void *JVM_FindLibraryEntry(void *library, const char *name)
 {
-    return dlsym(library, name);
+    /* The management libraries' only use for theirs is to fetch the table that vm/management replaces. */
+    void *entry = dlsym(library, name);
+    Dl_info found;
+    if (entry && strcmp(name, "JNI_OnLoad") == 0 && dladdr(entry, &found) &&
+        (is_jdk_library(found.dli_fname, "management") || is_jdk_library(found.dli_fname, "management_ext")))
+        return NULL;
+    return entry;
 }
 
 JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version)

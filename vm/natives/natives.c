@@ -145,11 +145,10 @@ static vm_value run_intrinsic(vm_thread *thread, vm_value *arguments)
     return copy[0];
 }
 
-bool native_bind(vm_thread *thread UNUSED, vm_method *method)
+void native_bind(vm_method *method)
 {
     vm_native native = find_direct(method);
     if (!native)
         native = intrinsic_find(method) ? run_intrinsic : jni_call_native;
     __atomic_store_n(&method->native, native, __ATOMIC_RELEASE);
-    return true;
 }

@@ -9,13 +9,21 @@
 typedef struct {
     const char *class;
     const char *name, *descriptor; /* NULL matches any; the first row that matches wins */
-    vm_native function;
+    vm_native function;            /* NULL leaves the method to JNI */
 } vm_native_entry;
+
+/* Defines a native that is one expression, which reads the arguments as a[0], a[1] ... */
+#define SIMPLE_NATIVE(name, expression)                                \
+    static vm_value name(vm_thread *thread UNUSED, vm_value *a UNUSED) \
+    {                                                                  \
+        return expression;                                             \
+    }
 
 /* clang-format off */
 #define NATIVE_TABLES(X)                                                                                     \
     X(lang) X(unsafe) X(thread) X(class) X(nesting) X(member) X(reflective_call) X(array) X(loading)         \
-    X(stack) X(module) X(invoke) X(perf)
+    X(stack) X(module) X(invoke) X(perf) X(guest)                                                            \
+    X(memory_bean) X(notification) X(runtime_bean) X(thread_bean)
 /* clang-format on */
 #define DECLARE_NATIVE_TABLE(name) extern const vm_native_entry name##_natives[];
 NATIVE_TABLES(DECLARE_NATIVE_TABLE)
@@ -28,8 +36,10 @@ void *jdk_library_function(void *library, const char *name);
 /* Decodes the system's bytes, as the JDK does a file name. For native code: the thread is blocked. */
 jstring platform_string(JNIEnv *env, const char *bytes);
 
-/* Sets method->native, or throws UnsatisfiedLinkError. */
-bool native_bind(vm_thread *thread, vm_method *method);
+/* Sets method->native. A JNI method finds its function when it is first called. */
+void native_bind(vm_method *method);
+/* Whether a native runs in place of the method's bytecode. */
+bool native_replaces(const vm_method *method);
 
 /* The JNI function that implements a method, or NULL with UnsatisfiedLinkError. */
 void *native_find_function(vm_thread *thread, vm_method *method);
@@ -47,6 +57,8 @@ static inline char *unsafe_address(const vm_value *base)
 }
 
 int64_t wall_clock_ns(void);
+int64_t uptime_ns(void);     /* the clock of the collector's events */
+int64_t start_time_ns(void); /* the wall clock when that was zero */
 
 /* Wakes the Reference Handler and sets SoftReference's clock. Called as gc_host.on_collected is. */
 void references_collected(void);

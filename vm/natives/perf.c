@@ -28,17 +28,8 @@ static vm_value create_byte_array(vm_thread *thread, vm_value *arguments)
                               (uint32_t)arguments[MAX_LENGTH].i));
 }
 
-static vm_value ticks(vm_thread *thread UNUSED, vm_value *arguments UNUSED)
-{
-    gc_stats stats;
-    gc_read_stats(vm.heap, &stats);
-    return VM_LONG((int64_t)stats.uptime_ns);
-}
-
-static vm_value ticks_per_second(vm_thread *thread UNUSED, vm_value *arguments UNUSED)
-{
-    return VM_LONG(1000000000);
-}
+SIMPLE_NATIVE(ticks, VM_LONG(uptime_ns()))
+SIMPLE_NATIVE(ticks_per_second, VM_LONG(1000000000))
 
 static vm_value refuse_attach(vm_thread *thread, vm_value *arguments UNUSED)
 {

@@ -1,5 +1,5 @@
-/* JVM_ functions that libjava imports, so they must exist, but whose only callers are natives that the VM's
- * own tables and intrinsics replace. */
+/* JVM_ functions that the JDK's libraries import, so they must exist, but whose only callers are natives that
+ * the VM's own tables and intrinsics replace. */
 #include "vm/vm.h"
 
 #define DEFINE_SUPERSEDED(name)                                                   \
@@ -31,7 +31,7 @@
     X(InvokeMethod) X(IsArrayClass) X(IsHiddenClass) X(IsInterface) X(IsPrimitiveClass) X(IsRecord)          \
     X(LatestUserDefinedLoader) X(MoreStackWalk) X(NewArray) X(NewInstanceFromConstructor) X(NewMultiArray)   \
     X(PhantomReferenceRefersTo) X(ReferenceClear) X(ReferenceRefersTo) X(SetArrayElement)                    \
-    X(SetBootLoaderUnnamedModule) X(SetClassSigners)
+    X(SetBootLoaderUnnamedModule) X(SetClassSigners) X(GetManagement)
 /* clang-format on */
 
 SUPERSEDED(DEFINE_SUPERSEDED)

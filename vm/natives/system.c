@@ -1,9 +1,11 @@
 /* The JVM_ functions behind System, Runtime and jdk.internal.misc.VM. */
+#include "vm/classes/known.h"
 #include "vm/jni/entry.h"
+#include "vm/management/pools.h"
 #include "vm/natives/natives.h"
 #include <time.h>
 
-enum { NS_PER_SECOND = 1000000000, NS_PER_MS = 1000000 };
+enum { NS_PER_SECOND = 1000000000 };
 
 /* ---- Properties and arguments ---- */
 
@@ -90,6 +92,18 @@ int64_t wall_clock_ns(void)
     return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
+int64_t uptime_ns(void)
+{
+    gc_stats stats;
+    gc_read_stats(vm.heap, &stats);
+    return (int64_t)stats.uptime_ns;
+}
+
+int64_t start_time_ns(void)
+{
+    return KNOWN_ONCE(wall_clock_ns() - uptime_ns());
+}
+
 /* -1 asks the caller for a nearer base. */
 JNIEXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv *env UNUSED, jclass class UNUSED, jlong base_seconds)
 {
@@ -117,16 +131,10 @@ JNIEXPORT void JVM_GC(void)
         gc_collect(thread->mutator, GC_COLLECT_ALL, "System.gc()");
 }
 
-/* RMI's distributed collector asks how long ago the whole heap was collected, from one thread. A young
- * collection since then may shorten the answer by as much as the time between two calls. */
+/* RMI's distributed collector asks how long ago the whole heap was collected. */
 JNIEXPORT jlong JVM_MaxObjectInspectionAge(void)
 {
-    static gc_stats seen;
-    gc_stats now;
-    gc_read_stats(vm.heap, &now);
-    if (now.full_collections != seen.full_collections)
-        seen = now;
-    return (jlong)((now.uptime_ns - seen.last_collection_ns) / NS_PER_MS);
+    return uptime_ns() / NS_PER_MS - manager_last_collection(MANAGER_FULL).end_ms;
 }
 
 JNIEXPORT jlong JVM_TotalMemory(void)

@@ -3,9 +3,9 @@
 #include "vm/classes/known.h"
 #include "vm/classes/loader.h"
 #include "vm/natives/natives.h"
-#include "vm/objects/object.h"
 #include "vm/objects/strings.h"
 #include "vm/reflect/members.h"
+#include "vm/reflect/mirrors.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/threads/thread.h"
 
@@ -163,15 +163,13 @@ static vm_value define_class(vm_thread *thread, vm_value *arguments)
     }
     AUTO_FREE uint8_t *bytes = vm_allocate((size_t)length + 1);
     memcpy(bytes, ARRAY_ELEMENTS(uint8_t, arguments[BYTES].ref) + start, (size_t)length);
-    AUTO_FREE char *name = string_to_utf8(arguments[NAME].ref);
-    for (char *dot = name; dot && (dot = strchr(dot, '.'));)
-        *dot = '/';
+    AUTO_FREE char *name = string_to_slashed(arguments[NAME].ref);
     const vm_class *class =
         class_define(thread, &(vm_definition){.loader = loader_of(thread, arguments[LOADER].ref),
                                               .name = name,
                                               .bytes = {bytes, (uint32_t)length},
                                               .protection_domain = &arguments[DOMAIN].ref});
-    return VM_REF(class ? class->mirror : NULL);
+    return VM_REF(mirror_of(class));
 }
 
 static vm_value throw_exception(vm_thread *thread, vm_value *arguments)

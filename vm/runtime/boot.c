@@ -4,6 +4,7 @@
 #include "vm/classes/loader.h"
 #include "vm/interp/call.h"
 #include "vm/interp/code.h"
+#include "vm/management/management.h"
 #include "vm/natives/natives.h"
 #include "vm/objects/object.h"
 #include "vm/objects/strings.h"
@@ -38,10 +39,16 @@ static void on_collected(void *unused, bool whole_heap)
         sem_post(&cleaning_due);
 }
 
+static void on_event(void *data, const gc_event *event)
+{
+    management_observe(event);
+    observe_event(data, event);
+}
+
 static bool create_heap(void)
 {
     sem_init(&cleaning_due, 0, 0);
-    gc_host host = {.trace_mutator = thread_trace, .on_event = observe_event, .on_collected = on_collected};
+    gc_host host = {.trace_mutator = thread_trace, .on_event = on_event, .on_collected = on_collected};
     const char *error;
     vm.heap = gc_heap_create(&vm.options.gc, &host, &error);
     if (vm.heap)

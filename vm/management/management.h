@@ -1,0 +1,18 @@
+/* The natives behind the platform's MXBeans. They replace libmanagement's, which only forward to a private
+ * table of HotSpot's. The operating system's bean keeps the JDK's own. */
+#ifndef VM_MANAGEMENT_MANAGEMENT_H
+#define VM_MANAGEMENT_MANAGEMENT_H
+
+#include "vm/vm.h"
+
+#define MANAGEMENT "sun/management/"
+#define MANAGEMENT_EXTENSION "com/sun/management/internal/"
+
+enum { NS_PER_MS = 1000000 };
+
+/* Called as gc_host.on_event is. */
+void management_observe(const gc_event *event);
+
+vm_value management_refuse(vm_thread *thread, vm_value *arguments);
+
+#endif
