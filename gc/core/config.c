@@ -78,7 +78,8 @@ static size_t max_heap_bytes(const gc_config *config, size_t ram_bytes)
     size_t bytes = percent_of(ram_bytes, config->min_ram_percentage);
     if (bytes >= SMALL_MACHINE_HEAP)
         bytes = gc_max(percent_of(ram_bytes, config->max_ram_percentage), SMALL_MACHINE_HEAP);
-    return gc_max(gc_min(bytes, LARGEST_DEFAULT_HEAP), config->initial_heap_bytes);
+    bytes = gc_min(bytes, gc_min(LARGEST_DEFAULT_HEAP, gc_system_address_bytes()));
+    return gc_max(bytes, config->initial_heap_bytes);
 }
 
 static size_t initial_heap_bytes(const gc_config *config, size_t ram_bytes, size_t max_bytes)

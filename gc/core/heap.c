@@ -22,7 +22,8 @@ static size_t block_table_bytes(const gc_heap *heap)
 bool gc_heap_reserve(gc_heap *heap, size_t bump_bytes, size_t span_bytes)
 {
     bump_bytes = gc_align_up(bump_bytes, GC_HUGE_PAGE_BYTES);
-    size_t slack_bytes = span_bytes * (ADDRESS_SLACK - 1), total_bytes;
+    size_t spare_bytes = gc_excess(gc_system_address_bytes(), bump_bytes + span_bytes);
+    size_t slack_bytes = gc_min(span_bytes * (ADDRESS_SLACK - 1), spare_bytes), total_bytes;
     for (;; slack_bytes /= 2) {
         total_bytes = bump_bytes + gc_align_up(span_bytes, GC_HUGE_PAGE_BYTES) +
                       gc_align_down(slack_bytes, GC_HUGE_PAGE_BYTES);

@@ -80,6 +80,13 @@ unsigned gc_system_cpus(void)
     return gc_min((size_t)cpus, group_limit("cpu.max"));
 }
 
+size_t gc_system_address_bytes(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_AS, &limit);
+    return limit.rlim_cur / 4;
+}
+
 static uint64_t read_clock(clockid_t clock)
 {
     struct timespec time;
@@ -198,4 +205,37 @@ void gc_condition_wait_for(pthread_cond_t *condition, pthread_mutex_t *lock, uin
     uint64_t deadline_ns = gc_clock_ns() + duration_ns;
     struct timespec deadline = {(time_t)(deadline_ns / GC_SECOND), (long)(deadline_ns % GC_SECOND)};
     pthread_cond_timedwait(condition, lock, &deadline);
+}
+
+typedef struct gc_lock_waiter {
+    pthread_cond_t wake;
+    bool has_lock;
+    struct gc_lock_waiter *next;
+} gc_lock_waiter;
+
+void gc_fair_lock_take(gc_fair_lock *lock)
+{
+    GC_LOCKED(&lock->guard);
+    if (!lock->taken) {
+        lock->taken = true;
+        return;
+    }
+    gc_lock_waiter self = {PTHREAD_COND_INITIALIZER, false, NULL};
+    *(lock->first != NULL ? &lock->last->next : &lock->first) = &self;
+    lock->last = &self;
+    while (!self.has_lock)
+        pthread_cond_wait(&self.wake, &lock->guard);
+    pthread_cond_destroy(&self.wake);
+}
+
+void gc_fair_lock_give(gc_fair_lock *lock)
+{
+    GC_LOCKED(&lock->guard);
+    gc_lock_waiter *next = lock->first;
+    lock->taken = next != NULL;
+    if (next != NULL) {
+        lock->first = next->next;
+        next->has_lock = true;
+        pthread_cond_signal(&next->wake);
+    }
 }

@@ -13,6 +13,8 @@
 /* The machine's, or less if this process's control group says so. */
 size_t gc_system_ram_bytes(void);
 unsigned gc_system_cpus(void);
+/* The share of `ulimit -v` that a heap may reserve, leaving the rest for stacks and libraries. */
+size_t gc_system_address_bytes(void);
 
 uint64_t gc_clock_ns(void);
 uint64_t gc_thread_cpu_ns(void);
@@ -38,6 +40,16 @@ bool gc_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), 
 void gc_lock_init(pthread_mutex_t *lock);
 void gc_condition_init(pthread_cond_t *condition);
 void gc_condition_wait_for(pthread_cond_t *condition, pthread_mutex_t *lock, uint64_t duration_ns);
+
+/* A lock that is handed to its waiters in the order they came. Zeroed, it is free. */
+typedef struct {
+    pthread_mutex_t guard;
+    bool taken;
+    struct gc_lock_waiter *first, *last;
+} gc_fair_lock;
+
+void gc_fair_lock_take(gc_fair_lock *lock);
+void gc_fair_lock_give(gc_fair_lock *lock);
 
 static inline void gc_unlock_on_exit(pthread_mutex_t **lock)
 {

@@ -9,7 +9,6 @@
 
 void gc_world_init(gc_world *world)
 {
-    gc_lock_init(&world->turn);
     gc_lock_init(&world->lock);
     gc_condition_init(&world->arrived);
     gc_condition_init(&world->resumed);
@@ -74,14 +73,14 @@ void gc_world_take_turn(gc_heap *heap, gc_thread *self)
 {
     if (self != NULL)
         gc_block(&self->mutator);
-    pthread_mutex_lock(&heap->world.turn);
+    gc_fair_lock_take(&heap->world.turn);
     if (self != NULL)
         gc_unblock(&self->mutator);
 }
 
 void gc_world_end_turn(gc_heap *heap)
 {
-    pthread_mutex_unlock(&heap->world.turn);
+    gc_fair_lock_give(&heap->world.turn);
 }
 
 static void request_stop(gc_heap *heap, const gc_thread *self)

@@ -5,7 +5,8 @@
  *
  *   W1  Only the holder of `turn` stops the world, or changes the list of mutators.
  *   W2  A mutator waits for `turn` blocked, so waiting holds up no pause.
- *   W3  No pause begins until those parked by the last one have woken: none of them starves. */
+ *   W3  Turns come in the order asked for, and no pause begins until those parked by the last one have
+ *       woken. So a thread that collects in a loop starves no other. */
 #ifndef GC_CORE_WORLD_H
 #define GC_CORE_WORLD_H
 
@@ -37,7 +38,7 @@ typedef struct gc_thread {
 } gc_thread;
 
 typedef struct {
-    pthread_mutex_t turn;
+    gc_fair_lock turn;
     gc_thread *threads;
     uint64_t stop_ns; /* when the current pause was asked for */
     unsigned running; /* how many mutators it had to stop, its caller included */
