@@ -252,15 +252,6 @@ static asm_buffer run_pass(assembler *a)
     return body;
 }
 
-/* Unless it is stated, the oldest version from the default up that has all that the class uses. */
-static uint16_t major_version(const assembler *a)
-{
-    if (a->class.major_version != 0)
-        return a->class.major_version;
-    unsigned version = a->pool.version > DEFAULT_VERSION ? a->pool.version : DEFAULT_VERSION;
-    return (uint16_t)(a->class.attribute_version > version ? a->class.attribute_version : version);
-}
-
 static bc_assembly assemble(assembler *a)
 {
     bc_text text = a->source.text;
@@ -274,7 +265,7 @@ static bc_assembly assemble(assembler *a)
     asm_buffer body = run_pass(a), file = {0};
     asm_put(a, &file, 0xcafebabe, 4);
     asm_put(a, &file, a->class.minor_version, 2);
-    asm_put(a, &file, major_version(a), 2);
+    asm_put(a, &file, a->class.major_version != 0 ? a->class.major_version : a->needed_version, 2);
     asm_put_pool(a, &file);
     asm_put_bytes(a, &file, body.data, body.length);
     asm_work_out_stacks(a, file);
@@ -303,6 +294,7 @@ bc_assembly bc_assemble(bc_arena *arena, bc_source source, bc_error *error)
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     assembler *a = BC_NEW(arena, assembler, 1);
     a->source = source;
+    a->needed_version = DEFAULT_VERSION;
     if (source.text.length >= 3 && memcmp(source.text.chars, byte_order_mark, 3) == 0)
         a->source.text = (bc_text){source.text.chars + 3, source.text.length - 3};
     a->arena = a->pool.keys.arena = a->labels.names.arena = a->bootstraps.names.arena = arena;

@@ -51,7 +51,6 @@ typedef struct {
     bc_intern_table keys;
     struct asm_pool_entry *entries;
     uint32_t slot_count, low_count;
-    unsigned version; /* the oldest that has all of these constants */
 } asm_pool;
 
 typedef struct {
@@ -84,7 +83,6 @@ typedef struct {
 /* What one pass has made of the class. */
 typedef struct {
     uint16_t major_version, minor_version; /* as stated, or 0 */
-    uint16_t attribute_version;            /* the oldest that has all of its attributes */
     uint16_t access;
     asm_constant name, super;
     bool has_no_super, has_no_source;
@@ -106,6 +104,7 @@ typedef struct {
     const char *error_at;
     asm_token token, previous; /* the next to be used, and the last that was */
     bool is_final_pass;
+    unsigned needed_version; /* the oldest that has all that the text uses */
     asm_pool pool;
     asm_symbols labels, bootstraps;
     asm_class class;
@@ -149,6 +148,7 @@ void asm_put_list(assembler *a, asm_buffer *out, const asm_list *list, unsigned 
 void asm_fill_count(assembler *a, asm_buffer *out, uint32_t at, uint32_t count, unsigned count_bytes);
 asm_symbol *asm_symbol_named(assembler *a, asm_symbols *table, bc_text name);
 
+void asm_need_version(assembler *a, unsigned major_version);
 asm_constant asm_utf8(assembler *a, bc_text text);
 asm_constant asm_number_constant(assembler *a, bc_tag tag, uint64_t bits);
 /* Operands that are constants are given as asm_constants. */

@@ -83,6 +83,8 @@ static void encode_ldc(assembler *a, int opcode)
 static void encode_call(assembler *a, int opcode)
 {
     asm_signature signature;
+    if (opcode != BC_OP_invokeinterface && asm_is(a->token, "interface"))
+        asm_need_version(a, 52);
     put_with_constant(a, opcode, asm_method_ref(a, opcode == BC_OP_invokeinterface, &signature));
     if (opcode != BC_OP_invokeinterface)
         return;
@@ -183,6 +185,8 @@ void asm_instruction(assembler *a)
     code->is_wide = opcode == BC_OP_wide;
 
     const bc_opcode_info *info = &bc_opcode_table[opcode];
+    ASM_REQUIRE(a, !is_wide || info->format == BC_FORMAT_LOCAL || info->format == BC_FORMAT_INCREMENT,
+                "only a load, a store, iinc or ret can be wide");
     switch ((bc_format)info->format) {
     case BC_FORMAT_WIDE:
         break;

@@ -23,8 +23,7 @@ static asm_attributes *attributes_for(assembler *a, unsigned places)
 static asm_list *open_attribute(assembler *a, const bc_attribute_kind *kind, unsigned places)
 {
     asm_attributes *attributes = attributes_for(a, places);
-    if (kind->since_version > a->class.attribute_version)
-        a->class.attribute_version = kind->since_version;
+    asm_need_version(a, kind->since_version);
     attributes->present |= UINT64_C(1) << (kind - bc_attribute_kinds);
     return &attributes->known[kind - bc_attribute_kinds];
 }

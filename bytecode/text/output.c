@@ -51,6 +51,12 @@ asm_symbol *asm_symbol_named(assembler *a, asm_symbols *table, bc_text name)
     return &table->symbols[number];
 }
 
+void asm_need_version(assembler *a, unsigned major_version)
+{
+    if (major_version > a->needed_version)
+        a->needed_version = major_version;
+}
+
 typedef struct asm_pool_entry {
     bc_constant constant;
     uint16_t index;
@@ -69,8 +75,7 @@ static asm_constant intern(assembler *a, bc_constant constant, const void *ident
     uint32_t known = pool->keys.count, number = bc_intern(&pool->keys, key);
     if (number == known) {
         pool->slot_count += slots_of(constant.tag);
-        if (bc_tag_since_version(constant.tag) > pool->version)
-            pool->version = bc_tag_since_version(constant.tag);
+        asm_need_version(a, bc_tag_since_version(constant.tag));
         ASM_REQUIRE(a, pool->slot_count < UINT16_MAX, "the class has more than 65534 constants");
         *BC_APPEND(a->arena, pool->entries, known) = (entry){constant, 0};
     }

@@ -4,7 +4,7 @@ add_library(bytecode-test-support STATIC cases.c hierarchy.c)
 target_compile_definitions(bytecode-test-support PUBLIC TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(bytecode-test-support PUBLIC tenure-bytecode PkgConfig::GLIB)
 
-foreach(suite verify)
+foreach(suite assemble frames verify)
   tenure_unit_test(bytecode-${suite}-test SOURCES ${suite}_test.c LIBRARIES bytecode-test-support)
 endforeach()
 
@@ -14,6 +14,6 @@ target_link_libraries(class-survey PRIVATE bytecode-test-support)
 add_executable(write-cases write_cases.c)
 target_link_libraries(write-cases PRIVATE bytecode-test-support)
 
-foreach(script rules)
+foreach(script commands jasmin libraries programs rules)
   tenure_script_test(bytecode/${script} ${script}.sh)
 endforeach()

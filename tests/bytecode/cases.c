@@ -3,6 +3,26 @@
 #include "bytecode/text.h"
 #include <stdlib.h>
 
+char *read_text(const char *path)
+{
+    char *contents;
+    if (!g_file_get_contents(path, &contents, NULL, NULL))
+        g_error("cannot read %s", path);
+    return contents;
+}
+
+GByteArray *assemble_or_die(const char *title, const char *text)
+{
+    bc_arena arena = {0};
+    bc_error error;
+    bc_assembly assembly = bc_assemble(&arena, (bc_source){.text = bc_text_of(text)}, &error);
+    if (assembly.file.data == NULL)
+        g_error("%s:%u: %s", title, assembly.line, error.message);
+    GByteArray *file = g_byte_array_append(g_byte_array_new(), assembly.file.data, assembly.file.length);
+    bc_arena_free(&arena);
+    return file;
+}
+
 /* The text after `marker` to the end of its line, or NULL. */
 static char *line_after(const char *text, const char *marker)
 {
@@ -62,13 +82,7 @@ static rule_case make_case(const char *source, const char *version)
         .hotspot_outcome = line_after(source, ";hotspot "),
         .text = expand(strchr(source, '\n') + 1, version),
     };
-    bc_arena arena = {0};
-    bc_error error;
-    bc_bytes file = bc_assemble(&arena, (bc_source){.text = bc_text_of(c.text)}, &error).file;
-    if (file.data == NULL)
-        g_error("%s: %s", c.title, error.message);
-    c.file = g_byte_array_append(g_byte_array_new(), file.data, file.length);
-    bc_arena_free(&arena);
+    c.file = assemble_or_die(c.title, c.text);
     g_autofree char *operands = line_after(source, ";patch ");
     if (operands != NULL)
         patch(&c, operands);
@@ -77,9 +91,7 @@ static rule_case make_case(const char *source, const char *version)
 
 static void add_cases(GArray *cases, const char *path)
 {
-    g_autofree char *contents = NULL;
-    if (!g_file_get_contents(path, &contents, NULL, NULL))
-        g_error("cannot read %s", path);
+    g_autofree char *contents = read_text(path);
     g_auto(GStrv) sources = g_strsplit(contents, "\n=== ", -1);
     for (char **source = sources + 1; *source != NULL; source++) {
         bool has_version = strstr(*source, ".bytecode ") != NULL;

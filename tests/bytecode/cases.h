@@ -18,6 +18,9 @@ typedef struct {
     GByteArray *file;
 } rule_case;
 
+char *read_text(const char *path);
+GByteArray *assemble_or_die(const char *title, const char *text);
+
 /* Of rule_case; kept for the life of the process. */
 GArray *rule_cases(void);
 

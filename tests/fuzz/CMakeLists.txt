@@ -24,3 +24,17 @@ endfunction()
 set(seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds)
 tenure_fuzzer(options SEEDS ${seeds}/options LIBRARIES tenure_tools SOURCES ../options/parse_line.c)
 tenure_fuzzer(history SEEDS ${seeds}/history LIBRARIES tenure_tools)
+
+# The verifier's cases and the assembler's test programs are the seeds, as text and as classes.
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS ../bytecode/*.j)
+file(GLOB rules CONFIGURE_DEPENDS ../bytecode/rules/*.txt)
+set(made ${CMAKE_CURRENT_BINARY_DIR}/bytecode-seeds)
+add_custom_command(
+  OUTPUT ${made}/0.class
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${made}
+  COMMAND write-cases ${made} ${programs} > ${made}.tsv
+  DEPENDS write-cases ${programs} ${rules})
+target_compile_definitions(tenure-bytecode PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+foreach(name class assembler)
+  tenure_fuzzer(${name} SEEDS ${made} LIBRARIES bytecode-test-support tenure-bytecode SOURCES ${made}/0.class)
+endforeach()

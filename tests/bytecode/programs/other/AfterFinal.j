@@ -1,0 +1,3 @@
+; Extends a final class.
+.class public other/AfterFinal
+.super java/lang/String

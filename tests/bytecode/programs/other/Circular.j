@@ -1,0 +1,3 @@
+; Its own superclass.
+.class public other/Circular
+.super other/Circular
