@@ -44,6 +44,7 @@ compile_java() {
     local folder=$1
     shift
     "$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 -nowarn -XDignore.symbol.file \
+        --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED \
         -cp "$build/lib/tenure/tenure-guest.jar" -d "$folder" "$@"
 }
 

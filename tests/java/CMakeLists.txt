@@ -12,3 +12,5 @@ foreach(source IN LISTS sources)
     tenure_script_test(java/${name} check ${source})
   endif()
 endforeach()
+
+tenure_script_test(java/launch modules/launch.test)

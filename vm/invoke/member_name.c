@@ -187,12 +187,12 @@ static vm_value resolve(vm_thread *thread, vm_value *arguments)
 
 /* ---- The rest ---- */
 
-static vm_value field_offset(vm_thread *thread __attribute__((unused)), vm_value *arguments)
+static vm_value field_offset(vm_thread *thread UNUSED, vm_value *arguments)
 {
     return VM_LONG(member_name_field(arguments[0].ref)->offset);
 }
 
-static vm_value static_field_base(vm_thread *thread __attribute__((unused)), vm_value *arguments)
+static vm_value static_field_base(vm_thread *thread UNUSED, vm_value *arguments)
 {
     return VM_REF(member_name_field(arguments[0].ref)->owner->mirror);
 }
@@ -222,7 +222,7 @@ static vm_value member_info(vm_thread *thread, vm_value *arguments)
     return VM_REF(*info);
 }
 
-static vm_value refuse_reflective_invoke(vm_thread *thread, vm_value *arguments __attribute__((unused)))
+static vm_value refuse_reflective_invoke(vm_thread *thread, vm_value *arguments UNUSED)
 {
     throw_new(thread, "UnsupportedOperationException", "cannot reflectively invoke MethodHandle");
     return VM_VOID;

@@ -290,7 +290,7 @@ static void note_package(vm_class *class, void *data)
         found->witness = class->name;
 }
 
-static vm_value boot_package_names(vm_thread *thread, vm_value *arguments __attribute__((unused)))
+static vm_value boot_package_names(vm_thread *thread, vm_value *arguments UNUSED)
 {
     boot_packages found = {.names.arena = &found.arena};
     classes_for_each(note_package, &found);

@@ -1,5 +1,5 @@
-/* The natives of java.lang.Class that describe the class itself, and the constant pool that annotations read.
- */
+/* The natives of java.lang.Class that describe the class itself, and the constant pool that annotations
+ * read. The hottest are intrinsics instead. */
 #include "vm/classes/access.h"
 #include "vm/natives/natives.h"
 #include "vm/objects/strings.h"
@@ -9,11 +9,11 @@
 #define JAVA_CONSTANT_POOL "jdk/internal/reflect/ConstantPool"
 
 /* Defines a native that is one expression of `class`, its first argument. */
-#define CLASS_QUERY(name, result)                                                        \
-    static vm_value name(vm_thread *thread __attribute__((unused)), vm_value *arguments) \
-    {                                                                                    \
-        vm_class *class = class_from_mirror(arguments[0].ref);                           \
-        return result;                                                                   \
+#define CLASS_QUERY(name, result)                                       \
+    static vm_value name(vm_thread *thread UNUSED, vm_value *arguments) \
+    {                                                                   \
+        vm_class *class = class_from_mirror(arguments[0].ref);          \
+        return result;                                                  \
     }
 
 static gc_object *class_bytes(vm_thread *thread, const vm_class *class, const char *attribute)
@@ -21,28 +21,13 @@ static gc_object *class_bytes(vm_thread *thread, const vm_class *class, const ch
     return class->file ? attribute_bytes(thread, class, class->file->attributes, attribute) : NULL;
 }
 
-CLASS_QUERY(is_instance, VM_INT(arguments[1].ref &&class_is_subtype(class_of(arguments[1].ref), class)))
-CLASS_QUERY(is_interface, VM_INT(class_is_interface(class)))
-CLASS_QUERY(is_array, VM_INT(class->component != NULL))
-CLASS_QUERY(is_primitive, VM_INT(class_is_primitive(class)))
-CLASS_QUERY(is_hidden, VM_INT(class->is_hidden))
 CLASS_QUERY(is_record, VM_INT(class->file &&class->file->components))
-CLASS_QUERY(access_flags, VM_INT(class->access))
 CLASS_QUERY(init_name, VM_REF(class_name_string(thread, class)))
-CLASS_QUERY(superclass, VM_REF(class_is_interface(class) ? NULL : mirror_of(class->super)))
 CLASS_QUERY(interfaces, VM_REF(mirror_array(thread, class->interfaces, class->interface_count)))
 CLASS_QUERY(protection_domain, VM_REF(GET_REF(class->mirror, JAVA_CLASS, "protectionDomain")))
 CLASS_QUERY(signature, VM_REF(class->file ? generic_signature(thread, class, class->file->attributes) : NULL))
 CLASS_QUERY(annotations, VM_REF(class_bytes(thread, class, "RuntimeVisibleAnnotations")))
 CLASS_QUERY(type_annotations, VM_REF(class_bytes(thread, class, "RuntimeVisibleTypeAnnotations")))
-
-static vm_value is_assignable_from(vm_thread *thread, vm_value *arguments)
-{
-    if (arguments[1].ref)
-        return VM_INT(class_is_subtype(class_argument(arguments[1]), class_argument(arguments[0])));
-    throw_null_pointer(thread);
-    return VM_VOID;
-}
 
 static vm_value get_signers(vm_thread *thread, vm_value *arguments)
 {
@@ -99,7 +84,7 @@ static void list_assertions(vm_thread *thread, bool packages, gc_handle names, g
     }
 }
 
-static vm_value assertion_directives(vm_thread *thread, vm_value *arguments __attribute__((unused)))
+static vm_value assertion_directives(vm_thread *thread, vm_value *arguments UNUSED)
 {
 #define DIRECTIVES "java/lang/AssertionStatusDirectives"
     gc_handle directives = HOLD(object_new(thread, KNOWN_CLASS(thread, DIRECTIVES)));
@@ -154,23 +139,15 @@ POOL_QUERY(pool_long, BC_CONSTANT_LONG)
 POOL_QUERY(pool_float, BC_CONSTANT_FLOAT)
 POOL_QUERY(pool_double, BC_CONSTANT_DOUBLE)
 
-static vm_value pool_unsupported(vm_thread *thread, vm_value *arguments __attribute__((unused)))
+static vm_value pool_unsupported(vm_thread *thread, vm_value *arguments UNUSED)
 {
-    throw_new(thread, "UnsupportedOperationException",
-              "Tenure's ConstantPool gives only the texts and numbers that annotations need");
+    throw_unsupported(thread, "reading members and classes through ConstantPool");
     return VM_VOID;
 }
 
 const vm_native_entry class_natives[] = {
-    {JAVA_CLASS, "isInstance", NULL, is_instance},
-    {JAVA_CLASS, "isAssignableFrom", NULL, is_assignable_from},
-    {JAVA_CLASS, "isInterface", NULL, is_interface},
-    {JAVA_CLASS, "isArray", NULL, is_array},
-    {JAVA_CLASS, "isPrimitive", NULL, is_primitive},
-    {JAVA_CLASS, "isHidden", NULL, is_hidden},
     {JAVA_CLASS, "isRecord0", NULL, is_record},
     {JAVA_CLASS, "initClassName", NULL, init_name},
-    {JAVA_CLASS, "getSuperclass", NULL, superclass},
     {JAVA_CLASS, "getInterfaces0", NULL, interfaces},
     {JAVA_CLASS, "getSigners", NULL, get_signers},
     {JAVA_CLASS, "setSigners", NULL, set_signers},
@@ -182,7 +159,6 @@ const vm_native_entry class_natives[] = {
     {JAVA_CLASS, "desiredAssertionStatus0", NULL, assertion_status},
     {JAVA_CLASS_LOADER, "retrieveDirectives", NULL, assertion_directives},
     {"java/security/AccessController", "getProtectionDomain", NULL, protection_domain},
-    {"jdk/internal/reflect/Reflection", "getClassAccessFlags", NULL, access_flags},
     {JAVA_CONSTANT_POOL, "getUTF8At0", NULL, pool_utf8},
     {JAVA_CONSTANT_POOL, "getIntAt0", NULL, pool_int},
     {JAVA_CONSTANT_POOL, "getLongAt0", NULL, pool_long},

@@ -15,7 +15,7 @@ JNIEXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
 }
 
 JNIEXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader,
-                                         jclass caller __attribute__((unused)))
+                                         jclass caller UNUSED)
 {
     VM_ENTER(env);
     vm_class *class = loader_try_load(thread, loader_of(thread, jni_object(thread, loader)), name);

@@ -47,7 +47,7 @@ static uint16_t modifiers_of(const vm_class *class)
     return (row.inner ? row.flags : class->access) & ~(BC_ACC_SUPER | BC_ACC_MODULE);
 }
 
-static vm_value modifiers(vm_thread *thread __attribute__((unused)), vm_value *arguments)
+static vm_value modifiers(vm_thread *thread UNUSED, vm_value *arguments)
 {
     return VM_INT(modifiers_of(class_argument(arguments[0])));
 }

@@ -189,7 +189,7 @@ static bool print_operand(const analysis *a, const bc_instruction *user, uint32_
         break;
     case BC_OP_iaload:
     case BC_OP_aaload:
-        (void)fputs(print_operand(a, producer, 1, levels - 1) ? "[" : "...[", a->out);
+        (void)fputs(print_operand(a, producer, 1, levels - 1) ? "[" : "<array>[", a->out);
         (void)fputs(print_operand(a, producer, 0, levels) ? "]" : "...]", a->out);
         break;
     case BC_OP_getfield:

@@ -27,7 +27,7 @@ static bool is_go_between(vm_method *method)
     return class_is_boot(class, JAVA_METHOD) && strcmp(method->name, "invoke") == 0;
 }
 
-static vm_value caller_class(vm_thread *thread, vm_value *arguments __attribute__((unused)))
+static vm_value caller_class(vm_thread *thread, vm_value *arguments UNUSED)
 {
     int skipped = 0; /* this native, and the method that wants to know */
     for
@@ -37,7 +37,7 @@ static vm_value caller_class(vm_thread *thread, vm_value *arguments __attribute_
     return VM_VOID;
 }
 
-static vm_value class_context(vm_thread *thread, vm_value *arguments __attribute__((unused)))
+static vm_value class_context(vm_thread *thread, vm_value *arguments UNUSED)
 {
     uint32_t count = 0;
     for
@@ -52,7 +52,7 @@ static vm_value class_context(vm_thread *thread, vm_value *arguments __attribute
     return VM_REF(mirror_array(thread, classes, count));
 }
 
-static vm_value latest_user_loader(vm_thread *thread, vm_value *arguments __attribute__((unused)))
+static vm_value latest_user_loader(vm_thread *thread, vm_value *arguments UNUSED)
 {
     for
         EACH_FRAME(frame, thread)
@@ -66,8 +66,7 @@ static vm_value latest_user_loader(vm_thread *thread, vm_value *arguments __attr
 }
 
 /* Null is the context of code that no protection domain limits, as all code is without a security manager. */
-static vm_value unlimited_context(vm_thread *thread __attribute__((unused)),
-                                  vm_value *arguments __attribute__((unused)))
+static vm_value unlimited_context(vm_thread *thread UNUSED, vm_value *arguments UNUSED)
 {
     return VM_REF(NULL);
 }
@@ -163,8 +162,7 @@ static vm_value begin_walk(vm_thread *thread, vm_value *arguments)
     int64_t mode = arguments[1].j;
     int32_t skipped = arguments[2].i, count = arguments[3].i, start = arguments[4].i;
     if (mode & LIVE_FRAMES) {
-        throw_new(thread, "UnsupportedOperationException",
-                  "Tenure does not show the locals of live stack frames");
+        throw_unsupported(thread, "LiveStackFrame");
         return VM_VOID;
     }
     vm_frame *next = thread->frame;

@@ -1,4 +1,4 @@
-/* Intrinsics of objects, arrays and references. */
+/* Intrinsics of objects, classes, arrays and references. */
 #include "vm/natives/intrinsics/intrinsics.h"
 #include "vm/objects/array_copy.h"
 
@@ -25,7 +25,27 @@ INTRINSIC(copy_array)
                           (vm_array_position){a[2].ref, a[3].i}, a[4].i);
 }
 
+#define CLASS(index) class_from_mirror(a[index].ref)
+TOTAL_INTRINSIC(is_instance, VM_INT(a[1].ref &&class_is_subtype(class_of(a[1].ref), CLASS(0))))
+TOTAL_INTRINSIC(is_interface, VM_INT(class_is_interface(CLASS(0))))
+TOTAL_INTRINSIC(is_array, VM_INT(CLASS(0)->component != NULL))
+TOTAL_INTRINSIC(is_primitive, VM_INT(class_is_primitive(CLASS(0))))
+TOTAL_INTRINSIC(is_hidden, VM_INT(CLASS(0)->is_hidden))
+TOTAL_INTRINSIC(access_flags, VM_INT(CLASS(0)->access))
+TOTAL_INTRINSIC(superclass,
+                VM_REF(CLASS(0)->super && !class_is_interface(CLASS(0)) ? CLASS(0)->super->mirror : NULL))
+
+INTRINSIC(is_assignable_from)
+{
+    return a[1].ref && give(a, VM_INT(class_is_subtype(CLASS(1), CLASS(0))));
+}
+
 const intrinsic_class object_intrinsics[] = {
+    {JAVA_CLASS, METHODS({"isInstance", NULL, is_instance}, {"isAssignableFrom", NULL, is_assignable_from},
+                         {"isInterface", NULL, is_interface}, {"isArray", NULL, is_array},
+                         {"isPrimitive", NULL, is_primitive}, {"isHidden", NULL, is_hidden},
+                         {"getSuperclass", NULL, superclass})},
+    {"jdk/internal/reflect/Reflection", METHODS({"getClassAccessFlags", NULL, access_flags})},
     {"java/lang/Object", METHODS({"getClass", NULL, get_class}, {"hashCode", NULL, identity_hash})},
     {"java/lang/System",
      METHODS({"arraycopy", NULL, copy_array}, {"identityHashCode", NULL, identity_hash},
