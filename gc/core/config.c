@@ -102,16 +102,30 @@ static size_t fit_young(size_t young_bytes, size_t heap_bytes)
     return gc_clamp(gc_space_align(young_bytes), GC_LEAST_YOUNG_BYTES, heap_bytes - GC_SPACE_ALIGNMENT);
 }
 
+/* The young size asked for, made to leave room for the default old size: by shrinking both in proportion,
+ * or by a larger heap if the user did not size that. */
+static size_t least_young_bytes(const gc_config *config, gc_sizes *sizes)
+{
+    size_t bytes = config->initial_young_bytes != 0 ? config->initial_young_bytes : DEFAULT_YOUNG;
+    bytes = fit_young(bytes, sizes->initial.heap_bytes);
+    if (bytes + DEFAULT_OLD <= sizes->max.heap_bytes)
+        return bytes;
+    if (config->max_heap_bytes == 0) {
+        sizes->max.heap_bytes = gc_align_up(bytes + DEFAULT_OLD, HEAP_ALIGNMENT);
+        return bytes;
+    }
+    double factor = (double)sizes->max.heap_bytes / (double)(bytes + DEFAULT_OLD);
+    return fit_young((size_t)((double)bytes * factor), sizes->initial.heap_bytes);
+}
+
 static void split_generations(const gc_config *config, gc_sizes *sizes)
 {
-    size_t initial_heap = sizes->initial.heap_bytes, max_heap = sizes->max.heap_bytes;
     size_t shares = (size_t)config->new_ratio + 1;
-    bool initial_given = config->initial_young_bytes != 0, max_given = config->max_young_bytes != 0;
-
-    size_t initial = fit_young(initial_given ? config->initial_young_bytes : DEFAULT_YOUNG, initial_heap);
-    size_t max = fit_young(max_given ? config->max_young_bytes : max_heap / shares, max_heap);
-    if (initial_given || !max_given)
-        max = gc_max(max, initial);
+    bool initial_given = config->initial_young_bytes != 0;
+    size_t max = config->max_young_bytes != 0 ? fit_young(config->max_young_bytes, sizes->max.heap_bytes) : 0;
+    size_t initial = least_young_bytes(config, sizes);
+    size_t initial_heap = sizes->initial.heap_bytes, max_heap = sizes->max.heap_bytes;
+    max = gc_max(max != 0 ? max : fit_young(max_heap / shares, max_heap), initial);
 
     if (initial_heap == max_heap)
         initial = max = initial_given ? initial : max;

@@ -82,7 +82,7 @@ gc_object *gc_claim_zeroed(gc_claim claim);
 
 GC_INLINE bool gc_is_young(const gc_heap *heap, const void *address)
 {
-    return address != NULL && (uintptr_t)address < heap->young_end;
+    return (uintptr_t)address >= heap->base && (uintptr_t)address < heap->young_end;
 }
 
 /* Whether a slot needs a dirty card to hold this value. */

@@ -53,7 +53,7 @@ bool gc_copier_work(gc_copier *copier);
 
 GC_INLINE bool gc_is_condemned(const gc_scavenger *scavenger, const void *address)
 {
-    return (uintptr_t)address < scavenger->gen->heap->young_end &&
+    return gc_is_young(scavenger->gen->heap, address) &&
            gc_range_holds(scavenger->condemned, gc_encode(address));
 }
 

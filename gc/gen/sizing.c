@@ -154,7 +154,7 @@ static void resize_old(gc_gen *gen, bool eagerly)
     size_t capacity = gen->old_capacity_bytes;
     size_t lacking = gc_excess(capacity_for(gen, config->min_heap_free_ratio), capacity);
     size_t excess = gc_excess(capacity, capacity_for(gen, config->max_heap_free_ratio));
-    size_t shrinkage = eagerly ? excess : excess / 100 * gen->shrink_percent;
+    size_t shrinkage = eagerly ? excess : excess * gen->shrink_percent / 100;
     gen->shrink_percent = excess > 0 ? gc_clamp(4 * (size_t)gen->shrink_percent, 10, 100) : 0;
 
     if (lacking >= LEAST_RESIZE_BYTES) {

@@ -82,6 +82,23 @@ TCase *host_case(Suite *suite, const char *name)
     return tcase;
 }
 
+int run_suites(Suite **suites)
+{
+    SRunner *runner = srunner_create(NULL);
+    while (*suites != NULL)
+        srunner_add_suite(runner, *suites++);
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed > 0;
+}
+
+uint64_t pick(uint64_t *state, uint64_t bound)
+{
+    *state = *state * 6364136223846793005u + 1442695040888963407u;
+    return (*state >> 33) % bound;
+}
+
 static gc_handle hold_new(gc_object *object)
 {
     if (object == NULL)

@@ -44,6 +44,12 @@ void host_start(gc_config config);
 /* The teardown of every test case. */
 void host_stop(void);
 TCase *host_case(Suite *suite, const char *name);
+/* Runs a test with `_i` as GC_GEN, then as GC_SPAN. */
+#define add_for_both(tcase, test) tcase_add_loop_test(tcase, test, GC_GEN, GC_SPAN + 1)
+/* The list ends with NULL. Returns an exit status. */
+int run_suites(Suite **suites);
+/* A seeded random number below `bound`. */
+uint64_t pick(uint64_t *state, uint64_t bound);
 
 /* These fail the test if the heap is full. */
 gc_handle hold_node(uint64_t value);

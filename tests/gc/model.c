@@ -114,8 +114,7 @@ static fillers fillers_of(const record *of, gc_object *object)
 
 uint64_t model_random(model *self, uint64_t bound)
 {
-    self->state = self->state * 6364136223846793005u + 1442695040888963407u;
-    return (self->state >> 33) % bound;
+    return pick(&self->state, bound);
 }
 
 static unsigned any_root(model *self)

@@ -11,12 +11,6 @@
 #define BOARD_SLOTS 8
 #define CHAIN_NODES 5
 
-static uint64_t pick(uint64_t *state, uint64_t bound)
-{
-    *state = *state * 2862933555777941757u + 3037000493u;
-    return (*state >> 33) % bound;
-}
-
 static gc_config random_config(gc_collector collector, uint64_t seed)
 {
     static const unsigned thresholds[] = {0, 1, 3, 15};
@@ -151,10 +145,5 @@ int main(void)
     tcase_add_loop_test(gen, gen_with_several_threads, 0, seeds);
     tcase_add_loop_test(span, span_with_one_thread, 0, seeds);
     tcase_add_loop_test(span, span_with_several_threads, 0, seeds);
-
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_suites((Suite *[]){suite, NULL});
 }

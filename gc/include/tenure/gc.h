@@ -354,8 +354,7 @@ GC_INLINE gc_object *gc_allocate_array(gc_mutator *mutator, const gc_layout *lay
 gc_object *gc_allocate_pinned(gc_mutator *mutator, const gc_layout *layout, uint32_t length);
 /* Why the last allocation failed, when there is more to say than "full" (fragmentation); else NULL. */
 const char *gc_failure_detail(gc_mutator *mutator);
-/* The caller proved `object` dead, and no root holds it. Only `span` acts on it. Never collects, though
- * under `verify` it may wait out a pause. */
+/* The caller proved `object` dead, and no root holds it. Only `span` acts on it. Never collects or stops. */
 GC_INLINE void gc_free_early(gc_mutator *mutator, gc_object *object);
 
 /* ---- Access to slots inside objects. None of these collects or stops. ---- */

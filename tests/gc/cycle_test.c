@@ -1,0 +1,208 @@
+/* The cycle of `span`: its barrier, its pacer, its switches and its scavenger. */
+#include "tests/gc/host.h"
+
+#include "gc/concurrent/cycle.h"
+
+#include <unistd.h>
+
+static gc_config span_heap(void)
+{
+    gc_config config = heap_of(GC_SPAN, 256 * MIB, 0);
+    config.verify = false;
+    return config;
+}
+
+static const gc_cycle_event *last_cycle(void)
+{
+    return &host.last[GC_EVENT_CYCLE].cycle;
+}
+
+/* Starts a cycle that marks nothing until finish_marking, so that the test decides every race. */
+static void start_marking(void)
+{
+    gc_cycles_of(host.heap)->has_background = true;
+    gc_cycle_start(host.heap, gc_thread_of(host.mutator), gc_cycles_of(host.heap)->started,
+                   (gc_reason){"Test", true, false});
+    ck_assert(host.mutator->marking);
+}
+
+static void finish_marking(void)
+{
+    gc_cycle_await(gc_thread_of(host.mutator));
+    gc_cycles_of(host.heap)->has_background = false;
+}
+
+static void take_by_store(gc_handle holder)
+{
+    gc_store(host.mutator, elements(holder), NULL);
+}
+
+static void take_by_exchange(gc_handle holder)
+{
+    gc_exchange(host.mutator, elements(holder), NULL);
+}
+
+static void take_by_compare_exchange(gc_handle holder)
+{
+    gc_compare_exchange(host.mutator, elements(holder), gc_load(elements(holder)), NULL);
+}
+
+static void take_by_copy(gc_handle holder)
+{
+    gc_copy_references(host.mutator, elements(holder), elements(holder) + 1, 1);
+}
+
+static void (*const takers[])(gc_handle) = {take_by_store, take_by_exchange, take_by_compare_exchange,
+                                            take_by_copy};
+
+START_TEST(an_object_moved_into_a_root_while_marking_survives)
+{
+    host_start(heap_of(GC_SPAN, 16 * MIB, 0));
+    gc_handle holder = hold_array(2), hidden = hold_node(7);
+    gc_store(host.mutator, elements(holder), *hidden);
+    *hidden = NULL;
+    start_marking();
+    *hidden = gc_load(elements(holder));
+    takers[_i](holder);
+    finish_marking();
+    ck_assert_uint_eq(as_node(*hidden)->value, 7);
+}
+
+START_TEST(what_is_read_weakly_or_made_while_marking_survives)
+{
+    host_start(heap_of(GC_SPAN, 16 * MIB, 0));
+    gc_handle first = hold_node(1), second = hold_node(2), peeked = hold_node(3);
+    gc_handle weak = hold_reference(GC_WEAK, first), only_peeked = hold_reference(GC_WEAK, peeked);
+    gc_weak *global = gc_weak_create(host.mutator, *second);
+    *first = *second = *peeked = NULL;
+    start_marking();
+    *first = gc_load_referent(host.mutator, &((reference *)*weak)->referent);
+    *second = gc_weak_get(host.mutator, global);
+    ck_assert_ptr_nonnull(gc_peek_referent(host.mutator, &((reference *)*only_peeked)->referent));
+    gc_handle made = hold_node(4), large = hold_bytes(100 * KIB);
+    finish_marking();
+
+    ck_assert_uint_eq(as_node(*first)->value + as_node(*second)->value + as_node(*made)->value, 7);
+    ck_assert_uint_eq(gc_array_length(*large), 100 * KIB);
+    ck_assert_ptr_eq(gc_load(&((reference *)*weak)->referent), *first);
+    ck_assert_ptr_null(gc_load(&((reference *)*only_peeked)->referent));
+}
+
+START_TEST(early_free_while_marking_spares_objects_with_slots)
+{
+    gc_config config = span_heap();
+    host_start(config);
+    gc_object *with_slots = gc_allocate(host.mutator, host.node);
+    gc_object *without = gc_allocate_array(host.mutator, host.bytes, 50);
+    start_marking();
+    gc_free_early(host.mutator, with_slots);
+    gc_free_early(host.mutator, without);
+    ck_assert_ptr_eq(*hold_bytes(50), without);
+    finish_marking();
+    ck_assert_uint_eq(stats().freed_early_objects, 1);
+    ck_assert_ptr_ne(*hold_bytes(50), without);
+}
+
+START_TEST(a_cycle_has_two_pauses_or_without_concurrency_one)
+{
+    gc_config config = span_heap();
+    config.concurrent_mark = _i;
+    host_start(config);
+    gc_object *kept = *hold_node(1);
+    collect_all();
+    ck_assert_uint_eq(stats().pauses, _i ? 2 : 1);
+    ck_assert_str_eq(host.last[GC_EVENT_PAUSE_END].pause_end.kind, _i ? "Mark Termination" : "Full");
+    ck_assert(last_cycle()->forced);
+    ck_assert_uint_eq(last_cycle()->marked_bytes, sizeof(node));
+    ck_assert_uint_eq(as_node(kept)->value, 1);
+}
+
+static const struct {
+    int percent;
+    size_t xms, soft_limit, least_goal, most_goal; /* in MiB, with 20 live */
+} goals[] = {
+    {100, 0, 0, 40, 40}, {50, 0, 0, 30, 30},     {100, 100, 0, 100, 100},        {100, 0, 32, 29, 31},
+    {100, 0, 8, 20, 20}, {2000, 0, 0, 240, 255}, {GC_PERCENT_OFF, 0, 64, 59, 63}};
+
+START_TEST(the_goal_follows_go)
+{
+    gc_config config = span_heap();
+    config.gc_percent = goals[_i].percent;
+    config.initial_heap_bytes = goals[_i].xms * MIB;
+    config.soft_limit_bytes = goals[_i].soft_limit * MIB;
+    host_start(config);
+    hold_bytes(20 * MIB);
+    collect_all();
+    ck_assert_uint_ge(stats().goal_bytes / MIB, goals[_i].least_goal);
+    ck_assert_uint_le(stats().goal_bytes / MIB, goals[_i].most_goal);
+}
+
+START_TEST(the_heap_stays_near_its_goal)
+{
+    host_start(span_heap());
+    gc_handle list = gc_hold(host.mutator, NULL);
+    for (size_t i = 0; i < 4 * MIB / sizeof(node); i++)
+        push_node(list, NULL);
+    make_garbage(200 * MIB);
+    ck_assert_uint_gt(stats().collections, 10);
+    ck_assert_uint_lt(stats().peak_heap_bytes, 32 * MIB);
+}
+
+static gc_object *build_tree(int depth)
+{
+    GC_SCOPE(host.mutator);
+    gc_handle parent = hold_node(0);
+    for (int side = 0; side < 2 && depth > 0; side++) {
+        gc_object *child = build_tree(depth - 1);
+        gc_store(host.mutator, &as_node(*parent)->left + side, child);
+    }
+    return *parent;
+}
+
+START_TEST(green_tea_takes_a_dense_heap_by_spans)
+{
+    gc_config config = span_heap();
+    config.green_tea = _i;
+    config.concurrent_mark = false;
+    config.parallel_threads = 1;
+    host_start(config);
+    gc_hold(host.mutator, build_tree(15));
+    collect_all();
+    const gc_cycle_event *cycle = last_cycle();
+    ck_assert_uint_eq(
+        cycle->single_visits + cycle->sparse_objects + cycle->dense_objects + cycle->lone_objects, 65535);
+    ck_assert_uint_eq(cycle->marked_bytes, 65535 * sizeof(node));
+    if (_i)
+        ck_assert_uint_gt(cycle->dense_objects, 50000);
+    else
+        ck_assert_uint_eq(cycle->lone_objects, 65535);
+}
+
+START_TEST(the_scavenger_returns_what_the_goal_has_no_use_for)
+{
+    host_start(span_heap());
+    *hold_bytes(64 * MIB) = NULL;
+    collect_all();
+    collect_all();
+    while (stats().released_bytes < 58 * MIB) { /* Check's time limit ends this if it never does */
+        gc_block(host.mutator);
+        usleep(20000);
+        gc_unblock(host.mutator);
+    }
+    ck_assert_uint_lt(gc_capacity_bytes(host.heap), 8 * MIB);
+}
+
+Suite *cycle_suite(void)
+{
+    Suite *suite = suite_create("cycle");
+    TCase *tcase = host_case(suite, "cycle");
+    tcase_add_loop_test(tcase, an_object_moved_into_a_root_while_marking_survives, 0, COUNT(takers));
+    tcase_add_test(tcase, what_is_read_weakly_or_made_while_marking_survives);
+    tcase_add_test(tcase, early_free_while_marking_spares_objects_with_slots);
+    tcase_add_loop_test(tcase, a_cycle_has_two_pauses_or_without_concurrency_one, 0, 2);
+    tcase_add_loop_test(tcase, the_goal_follows_go, 0, COUNT(goals));
+    tcase_add_test(tcase, the_heap_stays_near_its_goal);
+    tcase_add_loop_test(tcase, green_tea_takes_a_dense_heap_by_spans, 0, 2);
+    tcase_add_test(tcase, the_scavenger_returns_what_the_goal_has_no_use_for);
+    return suite;
+}

@@ -1,0 +1,135 @@
+/* Parts that the public interface cannot single out: size classes, pages, kernels and the verifier. */
+#include "tests/gc/host.h"
+
+#include "gc/core/heap.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static uint64_t seed = 1;
+
+START_TEST(every_size_has_a_close_class_whose_slots_can_be_found)
+{
+    host_start(heap_of(GC_SPAN, _i ? 256 * MIB : 8 * MIB, 0));
+    const gc_classes *classes = &host.heap->spans.classes;
+    for (size_t bytes = 8; bytes <= GC_MAX_SMALL_BYTES; bytes += 8) {
+        unsigned span_class = gc_span_class(classes, bytes, false);
+        const gc_size_class *size = gc_size_class_of(classes, span_class);
+        size_t slot_bytes = classes->slot_bytes[span_class], last = size->slots * slot_bytes - 1;
+        if (slot_bytes < bytes || slot_bytes > bytes + bytes / 8 ||
+            last * size->reciprocal >> GC_RECIPROCAL_SHIFT != size->slots - 1)
+            ck_abort_msg("%zu bytes go in slots of %zu", bytes, slot_bytes);
+    }
+    ck_assert_uint_eq(classes->slot_bytes[gc_span_class(classes, 1024 + 16, false)], 1024 + 16);
+}
+
+static size_t naive_first_fit(const gc_pages *pages, size_t count)
+{
+    for (size_t page = pages->first, run = 0; page < pages->end; page++) {
+        run = gc_bitmap_test(pages->taken, page) ? 0 : run + 1;
+        if (run == count)
+            return pages->taken_count + count <= pages->limit_count ? page + 1 - count : 0;
+    }
+    return 0;
+}
+
+START_TEST(pages_are_handed_out_first_fit_within_the_limit)
+{
+    host_start(heap_of(GC_SPAN, 4 * MIB, 0));
+    gc_pages *pages = &host.heap->spans.pages;
+    struct {
+        size_t page, count;
+    } runs[64] = {0};
+    for (int step = 0; step < 5000; step++) {
+        size_t i = pick(&seed, COUNT(runs)), dirty_count;
+        if (runs[i].page != 0)
+            gc_pages_give_back(pages, runs[i].page, runs[i].count);
+        runs[i].count = 1 + pick(&seed, pick(&seed, 4) == 0 ? 40 : 6);
+        size_t expected = naive_first_fit(pages, runs[i].count);
+        runs[i].page = gc_pages_take(pages, runs[i].count, &dirty_count);
+        if (runs[i].page != expected || pages->resident_count > pages->limit_count)
+            ck_abort_msg("step %d: page %zu, not %zu", step, runs[i].page, expected);
+    }
+}
+
+START_TEST(the_kernels_agree_on_gathering)
+{
+    host_start(heap_of(GC_NONE, 8 * MIB, 0));
+    gc_ref objects[2][200], found[2][200 * GC_MASK_SLOTS + GC_KERNEL_SLACK];
+    for (size_t i = 0; i < COUNT(objects[0]); i++) {
+        uint32_t offsets[GC_MASK_SLOTS + 4], words = pick(&seed, COUNT(offsets)), count = 0;
+        for (uint32_t word = 0; word < words; word++)
+            if (pick(&seed, 2))
+                offsets[count++] = 8 + 4 * word;
+        gc_layout_spec spec = {.fields = {8 + 4 * words, .reference_count = count, offsets}};
+        gc_object *object = gc_allocate(host.mutator, gc_layout_create(host.heap, &spec));
+        for (uint32_t word = 0; word < words; word++)
+            *gc_slot_at(object, 8 + 4 * word) = pick(&seed, 3);
+        objects[0][i] = objects[1][i] = gc_encode(object);
+    }
+    size_t others[2] = {COUNT(objects[0]), COUNT(objects[0])};
+    const gc_outline *outlines = host.heap->layouts.outlines;
+    size_t count = gc_portable_kernels.gather(outlines, objects[0], &others[0], found[0]) - found[0];
+    ck_assert_uint_eq(gc_choose_kernels()->gather(outlines, objects[1], &others[1], found[1]) - found[1],
+                      count);
+    ck_assert_uint_gt(count, 1000);
+    ck_assert_uint_eq(others[0], others[1]);
+    ck_assert_mem_eq(found[0], found[1], count * sizeof(gc_ref));
+}
+
+START_TEST(the_kernels_agree_on_sifting)
+{
+    _Alignas(GC_CARD_BYTES) gc_ref words[8 * GC_CARD_WORDS];
+    uint32_t cards[] = {0, 2 * GC_CARD_WORDS, 7 * GC_CARD_WORDS}, hits[2][COUNT(words) + GC_KERNEL_SLACK];
+    gc_ref_range range = {_i ? INT32_MAX - 2 : 5, 6};
+    for (size_t i = 0; i < COUNT(words); i++)
+        words[i] = range.low - 4 + pick(&seed, 14);
+    size_t count = gc_portable_kernels.sift(words, cards, COUNT(cards), range, hits[0]);
+    ck_assert_uint_eq(gc_choose_kernels()->sift(words, cards, COUNT(cards), range, hits[1]), count);
+    ck_assert_uint_gt(count, 20);
+    ck_assert_mem_eq(hits[0], hits[1], count * sizeof(uint32_t));
+}
+
+START_TEST(verifying_catches_a_missed_barrier_and_a_stale_reference)
+{
+    host_start(heap_of(GC_GEN, 16 * MIB, 0));
+    ck_assert_ptr_nonnull(freopen("/dev/null", "w", stderr));
+    gc_handle old = hold_node(1);
+    collect_all();
+    gc_object *young = gc_allocate(host.mutator, host.node);
+    if (_i == 0) {
+        as_node(*old)->left = gc_encode(young);
+    } else {
+        collect_young();
+        gc_store(host.mutator, &as_node(*old)->left, young);
+    }
+    collect_young();
+}
+
+START_TEST(stress_collects_at_every_nth_allocation)
+{
+    gc_config config = heap_of(_i, 16 * MIB, 0);
+    config.stress_interval = 5;
+    host_start(config);
+    gc_handle list = gc_hold(host.mutator, NULL);
+    for (int i = 0; i < 504; i++)
+        push_node(list, NULL);
+    collect_all();
+    ck_assert_uint_eq(stats().collections, 101);
+    ck_assert_uint_eq(list_length(list), 504);
+}
+
+Suite *internals_suite(void)
+{
+    Suite *suite = suite_create("internals");
+    TCase *tcase = host_case(suite, "internals");
+    tcase_add_loop_test(tcase, every_size_has_a_close_class_whose_slots_can_be_found, 0, 2);
+    tcase_add_test(tcase, pages_are_handed_out_first_fit_within_the_limit);
+    tcase_add_test(tcase, the_kernels_agree_on_gathering);
+    tcase_add_loop_test(tcase, the_kernels_agree_on_sifting, 0, 2);
+    tcase_add_loop_test_raise_signal(tcase, verifying_catches_a_missed_barrier_and_a_stale_reference, SIGABRT,
+                                     0, 2);
+    add_for_both(tcase, stress_collects_at_every_nth_allocation);
+    return suite;
+}

@@ -1,0 +1,231 @@
+/* Full heaps, fragmented heaps, and heaps that grow and shrink. */
+#include "tests/gc/host.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static gc_config quick(gc_collector collector, size_t heap_bytes, size_t young_bytes)
+{
+    gc_config config = heap_of(collector, heap_bytes, young_bytes);
+    config.verify = false;
+    return config;
+}
+
+static bool push_bytes(gc_handle list, size_t length)
+{
+    gc_object *payload = gc_allocate_array(host.mutator, host.bytes, length);
+    return payload != NULL && push_node(list, payload);
+}
+
+START_TEST(the_whole_heap_can_be_used_and_then_recovered)
+{
+    host_start(quick(_i, 16 * MIB, 0));
+    gc_handle list = gc_hold(host.mutator, NULL);
+    for (int round = 0; round < 2; round++) {
+        while (push_bytes(list, 100))
+            continue;
+        ck_assert_uint_gt(list_length(list) * (112 + sizeof(node)), gc_max_bytes(host.heap) / 100 * 94);
+        ck_assert_ptr_null(gc_failure_detail(host.mutator));
+        *list = NULL;
+    }
+    ck_assert_uint_eq(host.event_counts[GC_EVENT_OUT_OF_MEMORY], 2);
+}
+
+START_TEST(none_fails_when_it_is_full)
+{
+    host_start(heap_of(GC_NONE, 4 * MIB, 0));
+    make_garbage(4 * MIB);
+    collect_all();
+    ck_assert_ptr_null(gc_allocate(host.mutator, host.node));
+    ck_assert_uint_eq(stats().collections, 0);
+}
+
+START_TEST(a_slow_leak_ends_after_few_collections)
+{
+    host_start(quick(_i, 16 * MIB, 0));
+    gc_handle list = gc_hold(host.mutator, NULL);
+    while (gc_used_bytes(host.heap) < gc_max_bytes(host.heap) / 100 * 99 && push_bytes(list, 1000))
+        continue;
+    uint64_t before = stats().collections;
+    for (int i = 0; gc_allocate_array(host.mutator, host.bytes, 1000) != NULL; i++)
+        if (i % 1000 == 0 && !push_node(list, NULL))
+            break;
+    ck_assert_uint_lt(stats().collections - before, 20);
+}
+
+START_TEST(an_impossible_array_fails_and_harms_nothing)
+{
+    host_start(heap_of(_i, 16 * MIB, 0));
+    gc_handle kept = hold_node(3);
+    ck_assert_ptr_null(gc_allocate_array(host.mutator, host.array, UINT32_MAX));
+    ck_assert_uint_eq(host.last[GC_EVENT_OUT_OF_MEMORY].out_of_memory.request_bytes,
+                      4 * (UINT64_C(1) << 32) + 8);
+    make_garbage(32 * MIB);
+    ck_assert_uint_eq(as_node(*kept)->value, 3);
+}
+
+/* Fills most of the heap, then keeps one object in sixteen: some in every span. */
+static gc_handle fragment(size_t count)
+{
+    gc_handle array = hold_array(count);
+    for (size_t i = 0; i < count; i++) {
+        GC_SCOPE(host.mutator);
+        gc_object *element = *hold_bytes(244);
+        *(uint32_t *)gc_array_elements(host.bytes, element) = i;
+        gc_store(host.mutator, &elements(array)[i], element);
+    }
+    collect_all();
+    for (size_t i = 0; i < count; i++)
+        if (i % 16 != 0)
+            gc_store(host.mutator, &elements(array)[i], NULL);
+    return array;
+}
+
+START_TEST(gen_defragments_before_it_gives_up)
+{
+    host_start(heap_of(GC_GEN, 24 * MIB, 4 * MIB));
+    gc_handle array = fragment(70000);
+    collect_all();
+    ck_assert_uint_eq(stats().defragmented_bytes, 0);
+    hold_bytes(17 * MIB);
+    ck_assert_uint_gt(stats().defragmented_bytes, 0);
+    for (size_t i = 0; i < 70000; i += 16)
+        ck_assert_uint_eq(*(uint32_t *)gc_array_elements(host.bytes, gc_load(&elements(array)[i])), i);
+}
+
+START_TEST(span_says_that_fragmentation_is_the_cause)
+{
+    host_start(heap_of(GC_SPAN, 24 * MIB, 0));
+    fragment(70000);
+    ck_assert_ptr_null(gc_allocate_array(host.mutator, host.bytes, 16 * MIB - 12));
+    const char *detail = gc_failure_detail(host.mutator);
+    ck_assert_ptr_nonnull(strstr(detail, "fragmented: 16777216 bytes requested, 23"));
+    ck_assert_ptr_nonnull(strstr(detail, "largest free run 69"));
+}
+
+START_TEST(holes_between_large_objects_cost_nothing)
+{
+    host_start(heap_of(_i, 32 * MIB, 2 * MIB));
+    gc_handle arrays[26];
+    for (size_t i = 0; i < COUNT(arrays); i++)
+        arrays[i] = hold_bytes(MIB);
+    collect_all();
+    for (size_t i = 0; i < COUNT(arrays); i += 2)
+        *arrays[i] = NULL;
+    hold_bytes(15 * MIB);
+    gc_stats now = stats();
+    ck_assert_uint_le(now.in_use_bytes + now.idle_bytes - now.released_bytes, 32 * MIB);
+}
+
+START_TEST(the_default_split_refuses_no_array_that_fits_the_heap)
+{
+    host_start(heap_of(GC_GEN, 30 * MIB, 0));
+    size_t max_bytes = gc_max_bytes(host.heap);
+    gc_handle kept = hold_node(3), array = hold_bytes(28 * MIB);
+    make_garbage(8 * MIB);
+    ck_assert_uint_ge(gc_max_bytes(host.heap), max_bytes);
+    ck_assert_uint_le(gc_capacity_bytes(host.heap), gc_max_bytes(host.heap));
+
+    *array = NULL;
+    collect_all();
+    ck_assert_uint_eq(stats().capacity.eden, 8 * MIB);
+    ck_assert_uint_eq(gc_max_bytes(host.heap), max_bytes);
+    ck_assert_uint_eq(as_node(*kept)->value, 3);
+}
+
+START_TEST(a_young_size_that_was_given_is_kept)
+{
+    host_start(heap_of(GC_GEN, 30 * MIB, 10 * MIB));
+    ck_assert_ptr_null(gc_allocate_array(host.mutator, host.bytes, 21 * MIB));
+    hold_bytes(7 * MIB);
+    hold_bytes(19 * MIB); /* fits only if the first stays in Eden */
+}
+
+START_TEST(gen_grows_and_then_shrinks_by_steps)
+{
+    gc_config config = quick(GC_GEN, 128 * MIB, 0);
+    config.initial_heap_bytes = 8 * MIB;
+    host_start(config);
+    size_t initial_bytes = gc_capacity_bytes(host.heap);
+    gc_handle list = gc_hold(host.mutator, NULL);
+    for (int i = 0; i < 30000; i++)
+        push_bytes(list, 1000);
+    collect_all();
+    gc_stats grown = stats();
+    ck_assert_uint_ge(grown.capacity.old, grown.used.old * 100 / 60 - 192 * KIB);
+    ck_assert_uint_ge(grown.capacity.eden, grown.capacity.old / 3);
+
+    *list = NULL;
+    collect_all();
+    ck_assert_uint_eq(stats().capacity.old, grown.capacity.old);
+    for (int i = 0; i < 3; i++) {
+        size_t before = gc_capacity_bytes(host.heap);
+        collect_all();
+        ck_assert_uint_lt(gc_capacity_bytes(host.heap), before);
+    }
+    ck_assert_uint_le(gc_capacity_bytes(host.heap), initial_bytes + 64 * KIB);
+    ck_assert_uint_gt(stats().released_bytes, 20 * MIB);
+}
+
+static bool is_resident(const char *address)
+{
+    unsigned char page;
+    ck_assert_int_eq(mincore((void *)(address - (uintptr_t)address % getpagesize()), 1, &page), 0);
+    return page & 1;
+}
+
+START_TEST(released_memory_goes_back_to_the_system_and_returns_zeroed)
+{
+    host_start(quick(_i, 64 * MIB, 8 * MIB));
+    gc_handle array = hold_bytes(32 * MIB);
+    char *middle = (char *)gc_array_elements(host.bytes, *array) + 16 * MIB;
+    *middle = 1;
+    *array = NULL;
+    ck_assert(is_resident(middle));
+    gc_release_memory(host.mutator, "Test");
+    ck_assert(!is_resident(middle));
+    ck_assert_int_eq(((char *)gc_array_elements(host.bytes, *hold_bytes(32 * MIB)))[16 * MIB], 0);
+}
+
+static void add_region(void *total, const gc_region *region)
+{
+    *(size_t *)total += region->used_bytes;
+}
+
+START_TEST(regions_add_up_to_the_bytes_in_use)
+{
+    host_start(quick(_i, 32 * MIB, 0));
+    gc_handle list = gc_hold(host.mutator, NULL);
+    for (size_t i = 0; i < 300; i++) {
+        push_bytes(list, i * i / 2);
+        if (i == 200)
+            collect_all();
+    }
+    collect_young();
+    size_t total = 0;
+    gc_stats now = stats();
+    gc_stop_world(host.mutator);
+    gc_walk_regions(host.heap, add_region, &total);
+    gc_resume_world(host.mutator);
+    ck_assert_uint_eq(total, now.used.eden + now.used.survivor + now.used.old);
+}
+
+Suite *memory_suite(void)
+{
+    Suite *suite = suite_create("memory");
+    TCase *tcase = host_case(suite, "memory");
+    add_for_both(tcase, the_whole_heap_can_be_used_and_then_recovered);
+    tcase_add_test(tcase, none_fails_when_it_is_full);
+    add_for_both(tcase, a_slow_leak_ends_after_few_collections);
+    add_for_both(tcase, an_impossible_array_fails_and_harms_nothing);
+    tcase_add_test(tcase, gen_defragments_before_it_gives_up);
+    tcase_add_test(tcase, span_says_that_fragmentation_is_the_cause);
+    add_for_both(tcase, holes_between_large_objects_cost_nothing);
+    tcase_add_test(tcase, the_default_split_refuses_no_array_that_fits_the_heap);
+    tcase_add_test(tcase, a_young_size_that_was_given_is_kept);
+    tcase_add_test(tcase, gen_grows_and_then_shrinks_by_steps);
+    add_for_both(tcase, released_memory_goes_back_to_the_system_and_returns_zeroed);
+    tcase_add_loop_test(tcase, regions_add_up_to_the_bytes_in_use, GC_GEN, GC_NONE + 1);
+    return suite;
+}
