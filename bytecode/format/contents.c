@@ -61,6 +61,7 @@ static void check_local_variables(const bc_format_check *check, const bc_code *c
 static void check_inner_classes(const bc_format_check *check, bc_bytes table)
 {
     for (const uint8_t *entry = table.data + 2; entry < table.data + table.length; entry += 8) {
+        bc_check_class_flags(check, bc_u16(entry + 6));
         bc_text outer = bc_class_name_at(check->class, bc_u16(entry + 2));
         BC_REQUIRE(check->guard, bc_u16(entry) != bc_u16(entry + 2), "A class cannot be a member of itself");
         BC_REQUIRE(check->guard, outer.length == 0 || outer.chars[0] != '[',

@@ -16,14 +16,27 @@ static unsigned since_java_5(const bc_class *class, unsigned flags)
     return class->major_version >= 49 ? flags : 0;
 }
 
-static bool are_class_flags_legal(const bc_class *class)
+/* Before version 50, compilers could leave it unsaid that an interface is abstract. */
+static uint16_t completed_class_flags(const bc_class *class, uint16_t flags)
 {
-    unsigned flags = class->access;
+    return (flags & BC_ACC_INTERFACE) && class->major_version < 50 ? flags | BC_ACC_ABSTRACT : flags;
+}
+
+static bool are_class_flags_legal(const bc_class *class, unsigned flags)
+{
     if (has_all(flags, BC_ACC_ABSTRACT | BC_ACC_FINAL))
         return false;
     if (flags & BC_ACC_INTERFACE)
         return (flags & BC_ACC_ABSTRACT) && !(flags & since_java_5(class, BC_ACC_SUPER | BC_ACC_ENUM));
     return !(flags & since_java_5(class, BC_ACC_ANNOTATION));
+}
+
+uint16_t bc_check_class_flags(const bc_format_check *check, uint16_t flags)
+{
+    flags = completed_class_flags(check->class, flags);
+    BC_REQUIRE(check->guard, are_class_flags_legal(check->class, flags), "Illegal class modifiers 0x%x",
+               flags);
+    return flags;
 }
 
 static bool are_field_flags_legal(const bc_class *class, unsigned flags)
@@ -154,9 +167,7 @@ void bc_check_class(bc_class *class, bc_arena *scratch, bc_guard *guard)
 {
     const bc_format_check check = {class, guard, scratch, BC_NEW(scratch, uint8_t, class->constant_count)};
     bc_check_constants(&check);
-    if ((class->access & BC_ACC_INTERFACE) && class->major_version < 50)
-        class->access |= BC_ACC_ABSTRACT;
-    BC_REQUIRE(guard, are_class_flags_legal(class), "Illegal class modifiers 0x%x", class->access);
+    class->access = bc_check_class_flags(&check, class->access);
     check_ancestors(&check);
     for (uint32_t i = 0; i < class->field_count; i++)
         check_variable(&check, &class->fields[i], BC_IN_FIELD);

@@ -94,6 +94,19 @@ static void declare_frame(builder *b, bc_stack_map *map)
     bc_check_budget(v);
 }
 
+static void check_variable_ranges(const bc_verifier *v)
+{
+    const bc_code *code = &v->flow->method->code;
+    bc_bytes table = bc_attribute_find(v->types.class, code->attributes, "LocalVariableTable");
+    for (uint32_t at = 2; at < table.length; at += 10) {
+        uint32_t start_pc = bc_u16(table.data + at), end_pc = start_pc + bc_u16(table.data + at + 2);
+        BC_REQUIRE(v->guard,
+                   bc_flow_index_at(v->flow, start_pc) >= 0 &&
+                       (end_pc == code->bytes.length || bc_flow_index_at(v->flow, end_pc) >= 0),
+                   "A local variable's range cuts an instruction");
+    }
+}
+
 void bc_declare_frames(bc_verifier *v)
 {
     builder b = {.v = v};
@@ -103,6 +116,7 @@ void bc_declare_frames(bc_verifier *v)
         return;
     bc_state initial = v->state;
     v->guard->kind = BC_FORMAT_ERROR;
+    check_variable_ranges(v);
     for (bc_stack_map map = bc_stack_map_open(v->types.class, &v->flow->method->code, v->guard);
          bc_stack_map_next(&map);)
         declare_frame(&b, &map);

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t *pending;      /* when inferring: the entries that have changed since they were walked */
     uint32_t first_pending; /* no word before this one has a bit set */
     bc_state *caught;       /* by handler: the stack that it starts with */
+    uint32_t *call_depths; /* by a subroutine's offset: the stack depth at its calls, or 0 before the first */
 } walk;
 
 void bc_check_budget(bc_verifier *v)
@@ -70,6 +71,18 @@ static void flow_to_handlers(walk *w, uint32_t index, bool this_is_uninitialized
     v->state = normal;
 }
 
+/* Inlining would let each call have a stack of its own, but the specification does not. */
+static void check_subroutine_call(walk *w, const bc_instruction *jump)
+{
+    bc_verifier *v = w->v;
+    if (w->call_depths == NULL)
+        w->call_depths = BC_NEW(v->arena, uint32_t, v->flow->method->code.bytes.length);
+    uint32_t *depth = &w->call_depths[v->flow->instructions[jump->operand].pc];
+    BC_REQUIRE(v->guard, *depth == 0 || *depth == v->state.depth,
+               "Calls of one subroutine have stacks of different depths");
+    *depth = v->state.depth;
+}
+
 /* Returns whether control falls through. */
 static bool step(walk *w, uint32_t index)
 {
@@ -79,6 +92,8 @@ static bool step(walk *w, uint32_t index)
     v->guard->pc = instruction->pc;
     flow_to_handlers(w, index, this_was_uninitialized);
     bc_execute(v, index);
+    if (instruction->opcode == BC_OP_aconst_null && instruction->extra != 0)
+        check_subroutine_call(w, instruction + 1);
     /* A constructor that throws leaves an object that is neither new nor initialised. */
     if (instruction->opcode == BC_OP_invokespecial)
         flow_to_handlers(w, index, this_was_uninitialized);

@@ -61,7 +61,8 @@ static void patch(rule_case *c, const char *operands)
     guint8 *found = memmem(c->file->data, c->file->len, g_bytes_get_data(old, NULL), old_length);
     if (found == NULL)
         g_error("%s: nothing to patch", c->title);
-    found[-1] += (guint8)(new_length - old_length);
+    if (new_length != old_length)
+        found[-1] += (guint8)(new_length - old_length);
     GByteArray *patched =
         g_byte_array_append(g_byte_array_new(), c->file->data, (guint)(found - c->file->data));
     g_byte_array_append(patched, g_bytes_get_data(new, NULL), new_length);

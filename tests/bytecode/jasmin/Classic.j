@@ -117,8 +117,8 @@ Sub:
     .limit locals 400
     iconst_5
     lookupswitch
-    5: Five
     -1 : Other
+    5: Five
     default:Other
 Five:
     iconst_1
@@ -143,6 +143,7 @@ Start:
     .line 77
     aconst_null
     invokeinterface java/lang/Runnable/run()V 1
+    aconst_null
 Handler:
     invokevirtual java/lang/Throwable/getStackTrace()[Ljava/lang/StackTraceElement;
     iconst_0

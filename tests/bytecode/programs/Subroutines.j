@@ -39,10 +39,12 @@ Square:
     jsr Collect
     aload_0
     invokevirtual java/lang/Integer/intValue()I
+    istore_2
     ldc 0x7fff0001
     istore_0
     jsr Collect
     iload_0
+    iload_2
     iadd
     ireturn
 Collect:
@@ -61,7 +63,9 @@ Try:
     iconst_1
     iload_0
     idiv
+    istore_3
     jsr Finally
+    iload_3
     ireturn
 Any:
     astore_1
@@ -118,7 +122,6 @@ Finally:
     iconst_0
     istore_0
     jsr Outer
-    jsr Inner
     jsr Outer
     iload_0
     ireturn
