@@ -1,3 +1,8 @@
+option(TENURE_TESTS "Build the tests" ON)
+if(NOT TENURE_TESTS)
+  return()
+endif()
+
 pkg_check_modules(CHECK IMPORTED_TARGET check)
 if(NOT CHECK_FOUND)
   message(STATUS "Check is not installed (Debian: check), so the tests are left out")

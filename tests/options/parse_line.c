@@ -17,9 +17,9 @@ bool parse_line(const char *line)
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
     jint count = (jint)g_strv_length(words);
     g_autofree JavaVMOption *options = g_new0(JavaVMOption, count + 1);
-    options[0] = (JavaVMOption){"vfprintf", collect};
+    options[count] = (JavaVMOption){"vfprintf", collect};
     for (jint i = 0; i < count; i++)
-        options[i + 1].optionString = words[i];
+        options[i].optionString = words[i];
     options_free(&parsed);
     printed[0] = '\0';
     return options_parse(&parsed, &(JavaVMInitArgs){JNI_VERSION_1_2, count + 1, options, JNI_FALSE});
