@@ -1,0 +1,18 @@
+pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(jvm SHARED ${sources})
+target_compile_definitions(jvm PRIVATE TENURE_VERSION="${PROJECT_VERSION}" TENURE_JDK="${TENURE_JDK}"
+                                       TENURE_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+# Java rounds each floating-point operation, so none may be fused.
+target_compile_options(jvm PRIVATE -fvisibility=hidden -ffp-contract=off -fno-math-errno -fwrapv)
+target_link_libraries(jvm PRIVATE tenure_jni tenure-gc tenure-bytecode PkgConfig::FFI PkgConfig::JANSSON Threads::Threads
+                                  m ${CMAKE_DL_LIBS})
+target_link_options(jvm PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map -Wl,-Bsymbolic -Wl,--no-undefined)
+set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/tenure)
+
+# Each operation needs an indirect jump of its own, for the branch predictor.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set_source_files_properties(interp/interpreter.c PROPERTIES COMPILE_OPTIONS
+                              "-fno-gcse;-fno-crossjumping;-fno-tree-vectorize")
+endif()
