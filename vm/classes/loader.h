@@ -16,7 +16,8 @@ struct vm_loader {
     vm_loader *next;
 };
 
-/* Guards the loaders' tables, the list of loaded classes, cells and each class's metaspace. */
+/* Guards the loaders' tables, the list of loaded classes, cells and each class's metaspace. It is recursive
+ * because the first use of any FIELD looks a class up. */
 extern pthread_mutex_t class_lock;
 
 /* Neither collects. A NULL object is the boot loader. */

@@ -10,7 +10,7 @@
 
 vm_class *class_by_layout[GC_MAX_LAYOUTS];
 uint32_t class_mirror_link_offset;
-pthread_mutex_t class_lock = PTHREAD_MUTEX_INITIALIZER;
+pthread_mutex_t class_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 static vm_class *permanent_classes, *unloadable_classes;
 static vm_class_counts counts;
