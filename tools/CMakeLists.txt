@@ -7,6 +7,14 @@ add_library(tenure_tools STATIC ${sources})
 target_compile_definitions(tenure_tools PRIVATE TENURE_BUILD_JDK="${TENURE_JDK}")
 target_link_libraries(tenure_tools PUBLIC tenure-bytecode tenure-gc tenure_jni PkgConfig::GLIB PkgConfig::JANSSON m)
 
+# The assembler puts the report's page, and Chart.js, into the command.
+find_file(TENURE_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
+          DOC "Chart.js 3 (Debian: libjs-chart.js)")
+file(GLOB page_files CONFIGURE_DEPENDS report/page/*)
+set_source_files_properties(report/page.c PROPERTIES
+  OBJECT_DEPENDS "${TENURE_CHART_JS};${page_files}"
+  COMPILE_DEFINITIONS "CHART_JS=\"${TENURE_CHART_JS}\";PAGE_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}/report/page/\"")
+
 add_executable(tenure cli/main.c)
 target_link_libraries(tenure PRIVATE tenure_tools)
 

@@ -1,5 +1,6 @@
 /* Allocation when the inline path has given up: what every collector does around its own part. */
 #include "gc/core/heap.h"
+#include "gc/watch/sampling.h"
 
 #include <string.h>
 
@@ -67,6 +68,8 @@ GC_INLINE gc_object *allocate(gc_thread *thread, const gc_layout *layout, uint32
     thread->failure[0] = '\0';
     gc_request request = {gc_layout_size(layout, length),
                           gc_outline_has_slots(&heap->layouts.outlines[gc_layout_id(layout)]), pinned};
+    if (GC_UNLIKELY(heap->host.on_sample != NULL))
+        gc_sampling_suspend(thread, request);
     gc_object *object = heap->plan->allocate(thread, request);
     if (GC_UNLIKELY(object == NULL)) {
         report_failure(thread, request.bytes);
@@ -76,7 +79,7 @@ GC_INLINE gc_object *allocate(gc_thread *thread, const gc_layout *layout, uint32
     object->header = layout->header | (pinned ? GC_HEADER_PINNED : 0);
     if (layout->element_bytes != 0)
         *gc_slot_at(object, GC_ARRAY_LENGTH_OFFSET) = length;
-    return object;
+    return GC_UNLIKELY(heap->host.on_sample != NULL) ? gc_sampling_resume(thread, request, object) : object;
 }
 
 gc_object *gc_allocate_slowly(gc_mutator *mutator, const gc_layout *layout, uint32_t length)

@@ -70,6 +70,7 @@ gc_heap *gc_heap_create(const gc_config *config, const gc_host *host, const char
     heap->config = *config;
     heap->sizes = sizes;
     heap->host = host != NULL ? *host : (gc_host){0};
+    heap->config.early_free &= heap->host.on_sample == NULL;
     heap->plan = plans[config->collector];
     gc_ledger_init(&heap->ledger);
     if (!heap->plan->init(heap)) {

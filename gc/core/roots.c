@@ -114,15 +114,29 @@ void gc_global_destroy(gc_mutator *mutator, gc_global global)
     remove_entry(&gc_thread_of(mutator)->heap->strong_globals, (gc_weak *)global);
 }
 
+gc_weak *gc_follow(gc_heap *heap, gc_object *object)
+{
+    return add_entry(heap, &heap->weak_globals, object);
+}
+
+gc_object *gc_followed(const gc_weak *weak)
+{
+    return gc_peek(&weak->object);
+}
+
+void gc_unfollow(gc_heap *heap, gc_weak *weak)
+{
+    remove_entry(&heap->weak_globals, weak);
+}
+
 gc_weak *gc_weak_create(gc_mutator *mutator, gc_object *object)
 {
-    gc_heap *heap = gc_thread_of(mutator)->heap;
-    return add_entry(heap, &heap->weak_globals, object);
+    return gc_follow(gc_thread_of(mutator)->heap, object);
 }
 
 void gc_weak_destroy(gc_mutator *mutator, gc_weak *weak)
 {
-    remove_entry(&gc_thread_of(mutator)->heap->weak_globals, weak);
+    gc_unfollow(gc_thread_of(mutator)->heap, weak);
 }
 
 static gc_object *read_entry(const void *entry)

@@ -1,6 +1,7 @@
 #include "gc/core/world.h"
 
 #include "gc/core/heap.h"
+#include "gc/watch/sampling.h"
 
 #include <stdlib.h>
 
@@ -139,6 +140,8 @@ void gc_resume_world(gc_mutator *mutator)
 
 void gc_thread_flush(gc_thread *thread)
 {
+    if (thread->sampler != NULL)
+        gc_sampling_flush(thread);
     thread->heap->plan->flush(thread);
     gc_count_objects(thread);
 }
@@ -180,5 +183,6 @@ void gc_mutator_detach(gc_mutator *mutator)
         thread->next->link = thread->link;
     gc_world_end_turn(thread->heap);
     gc_handles_free(thread);
+    free(thread->sampler);
     free(thread);
 }

@@ -26,6 +26,7 @@ typedef struct gc_thread {
     size_t buffer_bytes;      /* of the next refill from a bump space */
     uint64_t counted_objects; /* how much of allocated_objects the ledger has */
     char failure[160];
+    struct gc_sampler *sampler; /* NULL unless the host samples */
 
     /* `span` only */
     gc_cache cache;

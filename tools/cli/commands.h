@@ -5,8 +5,10 @@
 /* clang-format off */
 #define TENURE_COMMANDS(X)                                                  \
     X(run,     "Run a Java program, with java's command line")              \
+    X(tune,    "Find the generation sizes that suit a program")             \
     X(compare, "Time a program under several collectors and heap sizes")    \
     X(minheap, "Find the smallest heap in which a program runs")            \
+    X(report,  "Summarise logs and results, as text or as a page")          \
     X(asm,     "Assemble Jasmin source into class files")                   \
     X(dis,     "Print class files as Jasmin source")
 /* clang-format on */

@@ -5,6 +5,7 @@
 #include "tools/cli/commands.h"
 #include "tools/compare/comparison.h"
 #include "tools/compare/heap_search.h"
+#include "tools/report/page.h"
 #include "vm/options/parser.h"
 #include <math.h>
 #include <stdlib.h>
@@ -155,19 +156,24 @@ static bool any_cell_ran(const GPtrArray *cells)
 }
 
 /* Tries every file, so that one failure does not lose the others. */
-static bool write_results(const json_t *document, const char *json_path, const char *benchstat_path)
+static bool write_results(const json_t *document, const char *json_path, const char *benchstat_path,
+                          const char *html_path)
 {
     bool written = json_path == NULL || result_write_json(json_path, document);
     if (benchstat_path != NULL) {
         g_autofree char *text = comparison_benchstat(document);
         written &= result_write(benchstat_path, text, strlen(text));
     }
+    if (html_path != NULL) {
+        g_autoptr(json_t) items = json_pack("[O]", document);
+        written &= page_write(html_path, items);
+    }
     return written;
 }
 
 int command_compare(int argc, char **argv)
 {
-    g_autofree char *mode_list = NULL, *heap_list = NULL, *benchstat_path = NULL;
+    g_autofree char *mode_list = NULL, *heap_list = NULL, *benchstat_path = NULL, *html_path = NULL;
     int repeats = 5;
     const GOptionEntry options[] = {
         {"modes", 0, 0, G_OPTION_ARG_FILENAME, &mode_list, "The modes to run (default: gen,span)",
@@ -175,6 +181,7 @@ int command_compare(int argc, char **argv)
         {"heap", 0, 0, G_OPTION_ARG_FILENAME, &heap_list,
          "Sizes, or multiples of the smallest heap (default: 1.5x,2x,3x,6x)", "3x,96m,..."},
         {"runs", 'n', 0, G_OPTION_ARG_INT, &repeats, "Runs of each mode at each size (default: 5)", "N"},
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &html_path, "Also write a page with charts", "FILE"},
         {"benchstat", 0, 0, G_OPTION_ARG_FILENAME, &benchstat_path, "Also write Go's benchmark format",
          "FILE"},
         {0},
@@ -187,6 +194,7 @@ int command_compare(int argc, char **argv)
     if (repeats < 1 || repeats > MAX_REPEATS)
         fail_usage("-n must be from 1 to %d", MAX_REPEATS);
     result_check_writable(benchstat_path);
+    result_check_writable(html_path);
     experiment_remove_collector(&setup);
     g_auto(GStrv) roomy_options = heap_options_remove(&setup);
 
@@ -195,8 +203,10 @@ int command_compare(int argc, char **argv)
     run_rounds(&setup, cells, modes->len, repeats);
     g_autoptr(json_t) document = make_document(&setup, modes, minimums, cells, repeats);
 
-    bool stdout_is_taken = g_strcmp0(setup.json_path, "-") == 0 || g_strcmp0(benchstat_path, "-") == 0;
-    bool succeeded = any_cell_ran(cells) && write_results(document, setup.json_path, benchstat_path);
+    bool stdout_is_taken = g_strcmp0(setup.json_path, "-") == 0 || g_strcmp0(benchstat_path, "-") == 0 ||
+                           g_strcmp0(html_path, "-") == 0;
+    bool succeeded =
+        any_cell_ran(cells) && write_results(document, setup.json_path, benchstat_path, html_path);
     comparison_print(document, stdout_is_taken ? stderr : stdout);
     if (!any_cell_ran(cells))
         note("no run finished, so no file was written");

@@ -172,7 +172,7 @@ gc_history *history_parse(const char *text, size_t length, GError **error)
     return g_steal_pointer(&history);
 }
 
-gc_history *history_read(const char *path, GError **error)
+GString *history_read_text(const char *path, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     FILE *file = fopen(path, "re");
@@ -182,16 +182,21 @@ gc_history *history_read(const char *path, GError **error)
     for (size_t count; file != NULL && !too_large && (count = fread(piece, 1, sizeof piece, file)) > 0;)
         too_large = g_string_append_len(text, piece, (gssize)count)->len > HISTORY_MAX_BYTES;
 
-    gc_history *history = NULL;
-    if (file == NULL || ferror(file))
+    bool failed = file == NULL || ferror(file);
+    if (failed)
         history_refuse(error, "%s", strerror(errno));
     else if (too_large)
         history_refuse(error, "it is over the limit of %d MiB. Its first part alone can be read: see head -c",
                        HISTORY_MAX_BYTES >> 20);
-    else
-        history = history_parse(text->str, text->len, error);
     if (file != NULL)
         fclose(file);
+    return failed || too_large ? NULL : g_steal_pointer(&text);
+}
+
+gc_history *history_read(const char *path, GError **error)
+{
+    g_autoptr(GString) text = history_read_text(path, error);
+    gc_history *history = text != NULL ? history_parse(text->str, text->len, error) : NULL;
     g_prefix_error(error, "cannot read %s: ", path);
     return history;
 }

@@ -23,6 +23,8 @@ typedef struct {
 } gc_history;
 
 gc_history *history_read(const char *path, GError **error);
+/* Its two halves. Their errors do not name the file. */
+GString *history_read_text(const char *path, GError **error);
 gc_history *history_parse(const char *text, size_t length, GError **error);
 void history_free(gc_history *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gc_history, history_free)

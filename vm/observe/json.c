@@ -19,7 +19,7 @@ static json_t *milliseconds(uint64_t ns)
 }
 
 /* A command line is bytes, and JSON is Unicode. */
-static json_t *text(const char *bytes)
+json_t *json_bytes(const char *bytes)
 {
     return json_string(bytes != NULL ? bytes : "") ?: json_string("(not UTF-8)");
 }
@@ -30,7 +30,7 @@ static json_t *field_value(gc_field_type type, const void *value)
     case GC_FIELD_flag:
         return json_boolean(*(const gc_flag *)value);
     case GC_FIELD_text:
-        return text(*(const gc_text *)value);
+        return json_bytes(*(const gc_text *)value);
     case GC_FIELD_by_age: {
         json_t *array = json_array();
         for (unsigned age = 0; age < GC_AGES; age++)
@@ -88,25 +88,32 @@ void json_events_header(sink *out, const vm_options *options)
     json_t *arguments = json_array();
     for (size_t i = 0; i < options->argument_count; i++)
         if (strncmp(options->arguments[i], "-D", 2) != 0)
-            json_array_append_new(arguments, text(options->arguments[i]));
+            json_array_append_new(arguments, json_bytes(options->arguments[i]));
     write_and_free(out,
                    json_pack("{ss si ss so so}", "format", EVENTS_FORMAT, "version", EVENTS_VERSION, "tenure",
-                             TENURE_VERSION, "command", text(options_property(options, "sun.java.command")),
-                             "options", arguments),
+                             TENURE_VERSION, "command",
+                             json_bytes(options_property(options, "sun.java.command")), "options", arguments),
                    JSON_COMPACT);
+}
+
+void json_events_add_fields(sink *out, const char *name, uint64_t time_ns, json_t *fields)
+{
+    if (fields == NULL)
+        return;
+    json_t *object = json_pack("{ss so}", "event", name, "time_ms", milliseconds(time_ns));
+    json_object_update_new(object, fields);
+    write_and_free(out, object, JSON_COMPACT);
 }
 
 void json_events_add(sink *out, const gc_event *event)
 {
     const gc_record *record = &gc_event_records[event->type];
-    json_t *object = json_pack("{ss so}", "event", record->name, "time_ms", milliseconds(event->time_ns));
-    write_and_free(out, with_fields(object, record, event), JSON_COMPACT);
+    json_events_add_fields(out, record->name, event->time_ns, with_fields(json_object(), record, event));
 }
 
 void json_events_finish(sink *out, const gc_stats *stats)
 {
-    json_t *object = json_pack("{ss so}", "event", "stats", "time_ms", milliseconds(stats->uptime_ns));
-    write_and_free(out, with_stats(object, stats), JSON_COMPACT);
+    json_events_add_fields(out, "stats", stats->uptime_ns, with_stats(json_object(), stats));
 }
 
 void json_stats_write(sink *out, const vm_options *options, const gc_stats *stats)

@@ -4,6 +4,7 @@
 
 #include "vm/observe/log.h"
 #include "vm/observe/renderings.h"
+#include "vm/profile/profile.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,8 +53,10 @@ void observe_event(__attribute__((unused)) void *data, const gc_event *event)
         hotspot_text_event(options, event);
     if (event->type == GC_EVENT_CYCLE && sink_is_open(&trace))
         go_trace_cycle(&trace, &event->cycle, event->time_ns);
-    if (sink_is_open(&events))
+    if (sink_is_open(&events)) {
         json_events_add(&events, event);
+        profile_event(&events, event);
+    }
     pthread_mutex_unlock(&lock);
 }
 
@@ -89,8 +92,10 @@ void observe_finish(void)
     gc_read_stats(observed_heap, &stats);
     pthread_mutex_lock(&lock);
     hotspot_text_exit(options, &stats);
-    if (sink_is_open(&events))
+    if (sink_is_open(&events)) {
+        profile_finish(&events, &stats);
         json_events_finish(&events, &stats);
+    }
     if (sink_is_open(&summary))
         json_stats_write(&summary, options, &stats);
     close_all();

@@ -19,6 +19,8 @@ typedef struct {
     bool is_package, enabled;
 } vm_assertion;
 
+#define NO_COLLECTION UINT64_MAX
+
 typedef struct log_output log_output; /* vm/options/xlog.h */
 typedef struct option_block option_block;
 
@@ -53,6 +55,11 @@ typedef struct {
     size_t log_count;
     bool gc_trace;
     const char *gc_events_path, *gc_stats_path; /* or NULL */
+
+    /* What vm/profile adds to the event file. */
+    bool record_sites, record_lifetimes, record_heap_map;
+    size_t sample_interval_bytes; /* 0: it grows with the run */
+    uint64_t recorded_collection; /* or NO_COLLECTION */
 
     /* JNI's invocation hooks, or NULL. */
     jint (*vfprintf_hook)(FILE *stream, const char *format, va_list arguments);

@@ -194,10 +194,27 @@ static bool apply_all(option_parser *parser, bool host_ignores_unknown)
     return true;
 }
 
+static bool settle_recording(vm_options *options)
+{
+    options->record_sites |= options->record_lifetimes;
+    options->gc.early_free &= !options->record_sites;
+    if (options->gc_events_path == NULL &&
+        (options->record_sites || options->record_heap_map || options->recorded_collection != NO_COLLECTION))
+        return option_fail(options, "The -XX:Record options need a file to write to: add -Xgcevents:FILE");
+    if (!options->record_lifetimes)
+        return true;
+    options->gc.collector = GC_SPAN;
+    options->gc.concurrent_mark = false;
+    return !options->gc.verify ||
+           option_fail(options, "-XX:+RecordLifetimes reads dead objects, which -XX:+VerifyHeap overwrites");
+}
+
 static bool settle(option_parser *parser)
 {
     vm_options *options = parser->options;
     gc_sizes sizes;
+    if (!settle_recording(options))
+        return false;
     const char *error = gc_config_resolve(&options->gc, &sizes);
     if (error != NULL)
         return option_fail(options, "Error occurred during initialization of VM\n%s", error);

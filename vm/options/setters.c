@@ -9,8 +9,11 @@
 
 vm_options options_default(void)
 {
-    return (vm_options){
-        .gc = gc_config_default(), .stack_bytes = 1 << 20, .max_metaspace_bytes = SIZE_MAX, .verify = true};
+    return (vm_options){.gc = gc_config_default(),
+                        .stack_bytes = 1 << 20,
+                        .max_metaspace_bytes = SIZE_MAX,
+                        .verify = true,
+                        .recorded_collection = NO_COLLECTION};
 }
 
 static void *field(const vm_options *options, const option_row *row)

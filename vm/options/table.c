@@ -105,6 +105,17 @@ const option_row option_table[] = {
     PREFIX("-Xgcevents:", "FILE", set_text, "Every event of the collector, as JSON Lines", FIELD(gc_events_path)),
     PREFIX("-Xgcstats:", "FILE", set_text, "The collector's totals at exit, as JSON", FIELD(gc_stats_path)),
 
+    HEADING("Recording more in the -Xgcevents file"),
+    SWITCH("RecordSites", set_switch, "Which code allocated what was copied, promoted and marked",
+           FIELD(record_sites)),
+    SWITCH("RecordLifetimes", set_switch, "Sites, and how long objects live. Runs span, with extra collections",
+           FIELD(record_lifetimes)),
+    VALUE("SampleInterval", "SIZE", set_size, "The mean distance between their samples; 1 takes every object",
+          FIELD(sample_interval_bytes), .min = 1, .max = 1 << 30, DEFAULT("grows with the run")),
+    SWITCH("RecordHeapMap", set_switch, "How full each span is after each pause", FIELD(record_heap_map)),
+    VALUE("RecordCollection", "N", set_number, "Every live object of this collection, counting from 0",
+          FIELD(recorded_collection), .max = INT64_MAX, DEFAULT("none")),
+
     HEADING("Finding faults"),
     VALUE("GCStress", "N", set_number, "Collect at every Nth allocation", FIELD(gc.stress_interval),
           .collectors = FOR_GEN | FOR_SPAN, DEFAULT("off")),

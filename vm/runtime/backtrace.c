@@ -228,18 +228,20 @@ gc_object *trace_to_elements(vm_thread *thread, vm_trace trace)
 
 /* ---- Printing from C ---- */
 
+char *backtrace_source_place(const vm_method *method, uint32_t offset)
+{
+    const char *file = source_file(method->owner);
+    int line = line_at(method, offset);
+    if (file && line >= 0)
+        return vm_format("%s:%d", file, line);
+    return vm_format("%s", line == NATIVE_LINE ? "Native Method" : file ?: "Unknown Source");
+}
+
 static void print_frame(FILE *out, vm_trace_frame frame)
 {
     AUTO_FREE char *class = class_java_name(frame.method->owner);
-    const char *file = source_file(frame.method->owner);
-    int line = line_at(frame.method, trace_frame_offset(frame));
-    (void)fprintf(out, "\tat %s.%s(%s", class, frame.method->name,
-                  line == NATIVE_LINE ? "Native Method"
-                  : file              ? file
-                                      : "Unknown Source");
-    if (file && line >= 0)
-        (void)fprintf(out, ":%d", line);
-    (void)fputs(")\n", out);
+    AUTO_FREE char *place = backtrace_source_place(frame.method, trace_frame_offset(frame));
+    (void)fprintf(out, "\tat %s.%s(%s)\n", class, frame.method->name, place);
 }
 
 void backtrace_print_throwable(FILE *out, gc_object *throwable)

@@ -9,6 +9,7 @@
 #include "vm/objects/object.h"
 #include "vm/objects/strings.h"
 #include "vm/observe/observe.h"
+#include "vm/profile/profile.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/threads/thread.h"
@@ -49,6 +50,7 @@ static bool create_heap(void)
 {
     sem_init(&cleaning_due, 0, 0);
     gc_host host = {.trace_mutator = thread_trace, .on_event = on_event, .on_collected = on_collected};
+    host.on_sample = vm.options.record_sites ? profile_sample : NULL;
     const char *error;
     vm.heap = gc_heap_create(&vm.options.gc, &host, &error);
     if (vm.heap)

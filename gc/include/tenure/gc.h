@@ -26,6 +26,7 @@ typedef struct gc_object {
     uint64_t header;
 } gc_object;
 typedef uint32_t gc_ref;
+typedef gc_object **gc_handle;
 
 #define GC_MAX_LAYOUTS (1u << 22)
 #define GC_ARRAY_LENGTH_OFFSET \
@@ -318,6 +319,9 @@ typedef struct {
     void (*on_event)(void *data, const gc_event *event);
     /* As on_event: after references were cleared or queued, the soft clock moved, or weak globals died. */
     void (*on_collected)(void *data, bool whole_heap);
+    /* Samples allocation, and turns early freeing off. Runs on the allocating mutator and may collect. The
+     * new object stands for `weight_bytes`. Returns the mean bytes between samples, which can only grow. */
+    size_t (*on_sample)(void *mutator_data, gc_handle object, size_t weight_bytes);
 } gc_host;
 
 gc_heap *gc_heap_create(const gc_config *config, const gc_host *host, const char **error);
@@ -379,7 +383,6 @@ int64_t gc_soft_clock_ms(gc_heap *heap);
 /* ---- Handles: slots at stable addresses that follow their objects. A running mutator may read and
  * write *handle freely. The stack grows without limit, and none of these collects. ---- */
 
-typedef gc_object **gc_handle;
 typedef struct gc_scope {
     gc_mutator *mutator;
     gc_handle top, limit;
@@ -403,6 +406,25 @@ gc_weak *gc_weak_create(gc_mutator *mutator, gc_object *object);
 gc_object *gc_weak_get(gc_mutator *mutator, gc_weak *weak);  /* keeps it alive */
 bool gc_weak_is_cleared(gc_mutator *mutator, gc_weak *weak); /* does not */
 void gc_weak_destroy(gc_mutator *mutator, gc_weak *weak);
+
+/* ---- For profilers. These work from on_event too, where there is no mutator. ---- */
+
+/* A weak global that only watches: it may show an object that marking has already found dead. */
+gc_weak *gc_follow(gc_heap *heap, gc_object *object);
+gc_object *gc_followed(const gc_weak *weak);
+void gc_unfollow(gc_heap *heap, gc_weak *weak);
+/* With the world stopped: what an object holds strongly, or what the roots do if `holder` is NULL. */
+void gc_walk_references(gc_heap *heap, gc_object *holder, void (*visit)(void *data, gc_object *target),
+                        void *data);
+
+/* Tells which garbage older garbage refers to. Take it at every cycle event; they count from 0. */
+typedef struct gc_census gc_census;
+gc_census *gc_census_create(gc_heap *heap); /* NULL but in `span` without concurrent_mark and verify */
+void gc_census_take(gc_census *census);
+/* Of an object that the last cycle found dead: the first census of the oldest dead object that led to it,
+ * itself included; UINT32_MAX if no census saw any of them alive. */
+uint32_t gc_census_keeper(const gc_census *census, const gc_object *dead);
+void gc_census_destroy(gc_census *census);
 
 /* ==== The inline paths. Nothing below is for hosts to name. ==== */
 

@@ -1,0 +1,18 @@
+const js = require("@eslint/js");
+
+module.exports = [
+    { ignores: ["build*/"] },
+    js.configs.recommended,
+    {
+        languageOptions: { sourceType: "script" },
+        rules: {
+            // The page's scripts share one scope. tsc knows it, and finds undefined names.
+            "no-undef": "off",
+            "no-restricted-properties": [
+                "error",
+                { property: "innerHTML" },
+                { property: "insertAdjacentHTML" },
+            ],
+        },
+    },
+];

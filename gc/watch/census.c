@@ -1,0 +1,126 @@
+/* Finds the garbage that a young collection would take for live: what a dead, older object refers to.
+ *
+ * Comparing the marks with those of the last census tells who is new and who has died. Tracing from the
+ * dead, oldest first, then gives each piece of garbage the age of the oldest object that holds it. An
+ * object is traced dead only once, so a whole run costs no more than one pass over what it allocates. */
+#include "gc/core/heap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct gc_census {
+    gc_visitor visitor;
+    gc_heap *heap;
+    uint32_t number;
+    uint32_t keeper;   /* the one being traced from */
+    uint64_t *seen;    /* a bit for each object in `kept`, and each that is live */
+    uint32_t *numbers; /* of a live object, its first census; of a kept one, its keeper's */
+    gc_stack kept;
+};
+
+static size_t numbers_bytes(const gc_heap *heap)
+{
+    return heap->end / 8 * sizeof(uint32_t);
+}
+
+static void keep(gc_census *census, gc_ref ref)
+{
+    if (ref == 0 || gc_bitmap_test(census->seen, ref))
+        return;
+    gc_bitmap_set(census->seen, ref);
+    census->numbers[ref] = census->keeper;
+    gc_stack_push(&census->kept, ref);
+}
+
+static void keep_reference(gc_visitor *visitor, gc_ref *slot)
+{
+    keep((gc_census *)visitor, *slot);
+}
+
+static void keep_interior(gc_visitor *visitor, void **slot)
+{
+    gc_census *census = (gc_census *)visitor;
+    keep(census, gc_encode(gc_find_object(census->heap, (uintptr_t)*slot)));
+}
+
+gc_census *gc_census_create(gc_heap *heap)
+{
+    if (heap->config.collector != GC_SPAN || heap->config.concurrent_mark || heap->config.verify)
+        return NULL;
+    gc_census *census = gc_reallocate(NULL, sizeof *census);
+    *census = (gc_census){.visitor = {.reference = keep_reference, .interior = keep_interior},
+                          .heap = heap,
+                          .seen = gc_map(gc_mark_bitmap_bytes(heap->end)),
+                          .numbers = gc_map(numbers_bytes(heap))};
+    return census;
+}
+
+void gc_census_destroy(gc_census *census)
+{
+    gc_unmap(census->seen, gc_mark_bitmap_bytes(census->heap->end));
+    gc_unmap(census->numbers, numbers_bytes(census->heap));
+    gc_stack_free(&census->kept);
+    free(census);
+}
+
+/* Numbers the new objects, and lists the dead that have slots, each with its number in the high half. */
+static void compare_marks(gc_census *census, gc_stack *dead)
+{
+    const gc_spans *spans = &census->heap->spans;
+    for (size_t word = spans->pages.first * GC_PAGE_WORDS; word < spans->pages.high * GC_PAGE_WORDS; word++) {
+        uint64_t live = spans->live[word], seen = census->seen[word];
+        if (live == seen)
+            continue;
+        census->seen[word] = live;
+        for (uint64_t bits = live & ~seen; bits != 0; bits &= bits - 1)
+            census->numbers[64 * word + gc_lowest_bit(bits)] = census->number;
+        if (!gc_class_has_slots(spans->page_classes[word / GC_PAGE_WORDS]))
+            continue;
+        for (uint64_t bits = seen & ~live; bits != 0; bits &= bits - 1) {
+            gc_ref ref = 64 * word + gc_lowest_bit(bits);
+            gc_stack_push(dead, (uint64_t)census->numbers[ref] << 32 | ref);
+        }
+    }
+}
+
+/* A counting sort by number. */
+static gc_stack oldest_first(const gc_stack *dead, uint32_t number_limit)
+{
+    size_t bytes = ((size_t)number_limit + 1) * sizeof(size_t), *starts = gc_reallocate(NULL, bytes);
+    memset(starts, 0, bytes);
+    for (size_t i = 0; i < dead->count; i++)
+        starts[(dead->items[i] >> 32) + 1]++;
+    for (size_t number = 1; number < number_limit; number++)
+        starts[number] += starts[number - 1];
+    gc_stack sorted = {0};
+    gc_stack_reserve(&sorted, dead->count);
+    for (; sorted.count < dead->count; sorted.count++)
+        sorted.items[starts[dead->items[sorted.count] >> 32]++] = dead->items[sorted.count];
+    free(starts);
+    return sorted;
+}
+
+void gc_census_take(gc_census *census)
+{
+    gc_heap *heap = census->heap;
+    GC_LOCKED(&heap->spans.lock); /* holds off the sweep */
+    while (census->kept.count > 0)
+        gc_bitmap_clear(census->seen, gc_stack_pop(&census->kept));
+    gc_stack dead = {0};
+    compare_marks(census, &dead);
+    gc_stack keepers = oldest_first(&dead, census->number++);
+
+    for (size_t i = 0, scanned = 0; i < keepers.count; i++) {
+        census->keeper = keepers.items[i] >> 32;
+        for (keep(census, (gc_ref)keepers.items[i]); scanned < census->kept.count; scanned++)
+            gc_visit_part(&heap->layouts, gc_decode(census->kept.items[scanned]), 0, SIZE_MAX,
+                          &census->visitor);
+    }
+    gc_stack_free(&dead);
+    gc_stack_free(&keepers);
+}
+
+uint32_t gc_census_keeper(const gc_census *census, const gc_object *dead)
+{
+    return gc_bitmap_test(census->seen, gc_encode(dead)) ? census->numbers[gc_encode(dead)] : UINT32_MAX;
+}

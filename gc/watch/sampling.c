@@ -1,0 +1,94 @@
+#include "gc/watch/sampling.h"
+
+typedef struct {
+    size_t left_bytes;   /* to the next point, from `cursor` */
+    size_t weight_bytes; /* of that point; 0 before the buffer's first use */
+    uintptr_t cursor;    /* 0 while the buffer is whole */
+    uintptr_t limit;
+} countdown;
+
+typedef struct gc_sampler {
+    uint64_t random;
+    size_t mean_bytes;
+    countdown countdowns[GC_BUFFERS];
+} gc_sampler;
+
+static size_t random_below(gc_sampler *sampler, size_t bound)
+{
+    sampler->random = sampler->random * 6364136223846793005u + 1442695040888963407u;
+    return (sampler->random >> 32) % bound;
+}
+
+static unsigned buffer_for(const gc_heap *heap, gc_request request)
+{
+    return heap->config.collector == GC_SPAN
+               ? gc_span_class(&heap->spans.classes, request.bytes, request.has_slots)
+               : 0;
+}
+
+static void make_whole(gc_thread *thread, unsigned index)
+{
+    countdown *next = &thread->sampler->countdowns[index];
+    gc_buffer *buffer = &thread->mutator.buffers[index];
+    if (next->cursor == 0)
+        return;
+    next->left_bytes -= buffer->cursor - next->cursor;
+    next->cursor = 0;
+    buffer->limit = next->limit;
+}
+
+void gc_sampling_flush(gc_thread *thread)
+{
+    for (unsigned index = 0; index < GC_BUFFERS; index++)
+        make_whole(thread, index);
+}
+
+void gc_sampling_suspend(gc_thread *thread, gc_request request)
+{
+    if (thread->sampler == NULL) {
+        thread->sampler = gc_reallocate(NULL, sizeof *thread->sampler);
+        *thread->sampler = (gc_sampler){gc_peek(&thread->heap->ledger.allocated_bytes), .mean_bytes = 1};
+    }
+    make_whole(thread, buffer_for(thread->heap, request));
+}
+
+/* Returns the weight of the points that the slot covers. */
+static size_t count_down(gc_sampler *sampler, countdown *next, size_t slot_bytes)
+{
+    size_t mean = sampler->mean_bytes, weight_bytes = 0;
+    if (next->weight_bytes == 0)
+        *next = (countdown){.left_bytes = random_below(sampler, mean), .weight_bytes = mean};
+    if (slot_bytes > mean + mean / 2)
+        return slot_bytes;
+    while (next->left_bytes < slot_bytes) {
+        weight_bytes += next->weight_bytes;
+        next->weight_bytes = mean;
+        next->left_bytes += mean - mean / 2 + random_below(sampler, mean | 1);
+    }
+    next->left_bytes -= slot_bytes;
+    return weight_bytes;
+}
+
+gc_object *gc_sampling_resume(gc_thread *thread, gc_request request, gc_object *object)
+{
+    gc_heap *heap = thread->heap;
+    gc_sampler *sampler = thread->sampler;
+    unsigned index = buffer_for(heap, request);
+    bool is_rounded = heap->config.collector == GC_SPAN && !gc_class_is_large(index);
+    size_t slot_bytes = is_rounded ? heap->spans.classes.slot_bytes[index] : request.bytes;
+    countdown *next = &sampler->countdowns[index];
+    size_t weight_bytes = count_down(sampler, next, slot_bytes);
+
+    gc_buffer *buffer = &thread->mutator.buffers[index];
+    next->cursor = buffer->cursor;
+    next->limit = buffer->limit;
+    buffer->limit = gc_min(buffer->limit, buffer->cursor + next->left_bytes);
+    if (weight_bytes == 0)
+        return object;
+
+    GC_SCOPE(&thread->mutator);
+    gc_handle held = gc_hold(&thread->mutator, object);
+    size_t mean_bytes = heap->host.on_sample(thread->data, held, weight_bytes * request.bytes / slot_bytes);
+    sampler->mean_bytes = gc_max(sampler->mean_bytes, mean_bytes);
+    return *held;
+}

@@ -1,0 +1,179 @@
+#include "tools/report/digest.h"
+
+#include "tools/measure/statistics.h"
+#include "tools/tune/lifetimes.h"
+#include <math.h>
+#include <tenure/gc.h>
+
+#define MOST_STRETCHES 500
+#define COSTLIEST_SITES 10
+#define BUSIEST_SITES 5
+
+static GPtrArray *events_named(const gc_history *history, const char *name)
+{
+    GPtrArray *found = g_ptr_array_new();
+    size_t i;
+    json_t *event;
+    json_array_foreach(history->events, i, event)
+        if (event_is(event, name))
+            g_ptr_array_add(found, event);
+    return found;
+}
+
+/* The age table comes before its pause's end, and the map after. */
+static GPtrArray *pauses_with_details(const gc_history *history)
+{
+    GPtrArray *pauses = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
+    json_t *event, *ages = NULL;
+    size_t i;
+    json_array_foreach(history->events, i, event) {
+        if (event_is(event, "ages")) {
+            ages = event;
+        } else if (event_is(event, "map") && pauses->len > 0) {
+            json_object_set(pauses->pdata[pauses->len - 1], "map", event);
+        } else if (event_is(event, "pause_end")) {
+            g_ptr_array_add(pauses, json_copy(event));
+            json_object_set(pauses->pdata[pauses->len - 1], "ages", g_steal_pointer(&ages));
+        }
+    }
+    return pauses;
+}
+
+/* Of each stretch of a long run, keeps the longest pause and the one that found the heap fullest. */
+static json_t *thin_out(const GPtrArray *all)
+{
+    json_t *kept = json_array(), **pauses = (json_t **)all->pdata;
+    size_t stretch = all->len <= 2 * MOST_STRETCHES ? 1 : (all->len + MOST_STRETCHES - 1) / MOST_STRETCHES;
+    for (size_t start = 0; start < all->len; start += stretch) {
+        size_t longest = start, fullest = start;
+        for (size_t i = start + 1; i < MIN(start + stretch, all->len); i++) {
+            if (count_at(pauses[i], "duration_ms") > count_at(pauses[longest], "duration_ms"))
+                longest = i;
+            if (spaces_total(pauses[i], "used_before") > spaces_total(pauses[fullest], "used_before"))
+                fullest = i;
+        }
+        json_array_append(kept, pauses[MIN(longest, fullest)]);
+        if (longest != fullest)
+            json_array_append(kept, pauses[MAX(longest, fullest)]);
+    }
+    return kept;
+}
+
+static json_t *utilisation_curve(const gc_history *history)
+{
+    enum { POINTS = 60 };
+    json_t *curve = json_array();
+    double run_ms = count_at(history->stats, "uptime_ms");
+    double shortest_ms = fmax(count_at(history->stats, "pause_max_ms") / 4, 0.001);
+    for (int i = 0; history->has_times && run_ms > shortest_ms && i <= POINTS; i++) {
+        double window_ms = shortest_ms * pow(run_ms / shortest_ms, (double)i / POINTS);
+        json_array_append_new(
+            curve, json_pack("{so so}", "window_ms", json_figure(window_ms), "minimum",
+                             json_figure(minimum_utilisation(history->pauses, run_ms, window_ms))));
+    }
+    return curve;
+}
+
+static double bytes_of_age(const json_t *pause, size_t age)
+{
+    return json_number_value(json_array_get(json_object_get(json_object_get(pause, "ages"), "bytes"), age));
+}
+
+/* Follows each age into the next table. A collection that promoted says nothing about the ages that it
+ * promoted, nor about any if To was full. */
+static json_t *survival_by_age_tables(const GPtrArray *pauses)
+{
+    double entered[GC_AGES] = {0}, stayed[GC_AGES] = {0}, count = 0;
+    for (size_t i = 1; i < pauses->len; i++) {
+        const json_t *previous = pauses->pdata[i - 1], *pause = pauses->pdata[i];
+        double threshold = count_at(json_object_get(previous, "ages"), "threshold");
+        if (json_object_get(pause, "ages") == NULL || threshold < 1 ||
+            count_at(pause, "survived_bytes") >
+                0.98 * count_at(json_object_get(pause, "capacity_after"), "survivor"))
+            continue;
+        count++;
+        for (size_t age = 0; age + 1 < GC_AGES && (double)age < threshold; age++) {
+            entered[age] += age > 0 ? bytes_of_age(previous, age)
+                                    : count_at(json_object_get(pause, "used_before"), "eden");
+            stayed[age] += bytes_of_age(pause, age + 1);
+        }
+    }
+    json_t *curve = json_array();
+    double share = 1;
+    for (size_t age = 0; age < GC_AGES && entered[age] > 0; age++) {
+        share *= fmin(stayed[age] / entered[age], 1);
+        json_array_append_new(curve, json_pack("{so so}", "age_bytes",
+                                               json_figure(round(((double)age + 0.5) * entered[0] / count)),
+                                               "share", json_figure(share)));
+    }
+    return curve;
+}
+
+static int by_cost(const void *a, const void *b)
+{
+    double difference = 0;
+    static const char *const keys[] = {"survived_bytes", "promoted_bytes", "marked_bytes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        difference += count_at(*(json_t *const *)b, keys[i]) - count_at(*(json_t *const *)a, keys[i]);
+    return (difference > 0) - (difference < 0);
+}
+
+static int by_allocation(const void *a, const void *b)
+{
+    double difference =
+        count_at(*(json_t *const *)b, "allocated_bytes") - count_at(*(json_t *const *)a, "allocated_bytes");
+    return (difference > 0) - (difference < 0);
+}
+
+json_t *digest_sites(const gc_history *history)
+{
+    g_autoptr(GPtrArray) sites = events_named(history, "site");
+    g_ptr_array_sort(sites, by_allocation);
+    g_autoptr(GPtrArray) busiest = g_ptr_array_copy(sites, NULL, NULL);
+    g_ptr_array_set_size(busiest, (int)MIN(busiest->len, BUSIEST_SITES));
+    g_ptr_array_sort(sites, by_cost); /* stable */
+    json_t *top = json_array();
+    for (size_t i = 0; i < sites->len; i++)
+        if (i < COSTLIEST_SITES || g_ptr_array_find(busiest, sites->pdata[i], NULL))
+            json_array_append(top, sites->pdata[i]);
+    return top;
+}
+
+static json_t *command_of(const json_t *header)
+{
+    g_autoptr(GString) command = g_string_new(NULL);
+    size_t i;
+    json_t *option;
+    json_array_foreach(json_object_get(header, "options"), i, option)
+        g_string_append_printf(command, "%s ", json_string_value(option) ?: "");
+    return json_text(g_string_append(command, text_at(header, "command"))->str);
+}
+
+json_t *digest_run(const gc_history *history, const char *name)
+{
+    g_autoptr(GPtrArray) pauses = pauses_with_details(history), snapshots = events_named(history, "snapshot");
+    g_autoptr(lifetimes) lives = lifetimes_read(history);
+    json_t *warnings = json_array(), *snapshot = snapshots->len > 0 ? snapshots->pdata[0] : NULL;
+    for (size_t i = 0; i < history->warnings->len; i++)
+        json_array_append_new(warnings, json_text(history->warnings->pdata[i]));
+    json_array_append(warnings, json_object_get(snapshot, "refusal"));
+    bool has_generations = history->has_spaces && (history->is_log || strcmp(history->collector, "gen") == 0);
+
+    json_t *digest =
+        json_pack("{ss so so so so sb sO sO*}", "format", DIGEST_FORMAT, "name", json_text(name), "collector",
+                  json_text(history->collector), "command", command_of(history->header), "warnings", warnings,
+                  "has_generations", has_generations, "stats", history->stats, "snapshot", snapshot);
+    set_figure(digest, "pause_count", pauses->len);
+    json_object_set_new(digest, "pauses", thin_out(pauses));
+    json_object_set_new(digest, "utilisation", utilisation_curve(history));
+    json_object_set_new(digest, "survival",
+                        lives->count > 0 ? lifetimes_survival(lives) : survival_by_age_tables(pauses));
+    json_object_set_new(digest, "sites", digest_sites(history));
+
+    g_autoptr(GArray) durations = samples_new();
+    for (size_t i = 0; i < history->pauses->len; i++)
+        samples_add(durations, g_array_index(history->pauses, pause_span, i).duration_ms);
+    set_figure(digest, "pause_p50_ms", samples_percentile(durations, 50));
+    set_figure(digest, "pause_p99_ms", samples_percentile(durations, 99));
+    return digest;
+}

@@ -1,0 +1,39 @@
+#include "tools/report/page.h"
+
+#include "tools/base/files.h"
+#include <stdlib.h>
+
+#define INCLUDE(path) ".incbin \"" path "\"\n"
+#define PAGE(name) INCLUDE(PAGE_FOLDER name)
+#define EMBED(name, contents)                                                                         \
+    __asm__(".pushsection .rodata\n.global " #name "\n" #name ":\n" contents ".byte 0\n.popsection"); \
+    extern const char name[] /* NOLINT(bugprone-macro-parentheses) */
+
+EMBED(page_style, PAGE("page.css"));
+EMBED(page_chart_library, INCLUDE(CHART_JS));
+EMBED(page_script,
+      PAGE("elements.js") PAGE("charts.js") PAGE("run.js") PAGE("heap_map.js") PAGE("story.js")
+          PAGE("story_copying.js") PAGE("story_marking.js") PAGE("experiments.js") PAGE("main.js"));
+
+#define PAGE_FORMAT                                                                                  \
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"                                \
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"                     \
+    "<meta http-equiv=\"Content-Security-Policy\"\n"                                                 \
+    "      content=\"default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\n" \
+    "<meta name=\"generator\" content=\"Tenure " TENURE_VERSION "\">\n"                              \
+    "<title>Tenure report</title>\n<style>\n%s</style>\n"                                            \
+    "<header><h1>Tenure report</h1></header>\n"                                                      \
+    "<main><noscript>This page needs JavaScript.</noscript></main>\n"                                \
+    "<script id=\"data\" type=\"application/json\">%s</script>\n"                                    \
+    "<script>\n%s</script>\n<script>\n\"use strict\";\n%s</script>\n"
+
+bool page_write(const char *path, const json_t *items)
+{
+    char *json = json_dumps(items, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    /* Without a '<', nothing in the data can end its script element. */
+    g_auto(GStrv) pieces = g_strsplit(json, "<", -1);
+    g_autofree char *data = g_strjoinv("\\u003c", pieces);
+    free(json);
+    g_autofree char *page = g_strdup_printf(PAGE_FORMAT, page_style, data, page_chart_library, page_script);
+    return result_write(path, page, strlen(page));
+}

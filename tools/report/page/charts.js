@@ -1,0 +1,178 @@
+// Chart.js as this page uses it, and the cards that runs and experiments have in common.
+/* exported plot, series, utilisationCard, survivalCard, sitesCard */
+
+/**
+ * @typedef {object} Axis
+ * @property {string} title
+ * @property {(value: number) => string} format
+ * @property {number} [base] of a logarithmic axis
+ * @property {number} [max]
+ * @property {boolean} [stacked]
+ * @typedef {import("chart.js").ChartDataset<"scatter", Point[]>} Series
+ */
+
+/** Ticks at powers of the base, at most about eight. @param {import("chart.js").Scale} scale @param {number} base */
+function powerTicks(scale, base) {
+    const [first, last] = [scale.min, scale.max].map((value) => Math.log(value) / Math.log(base));
+    scale.ticks = [];
+    for (
+        let power = Math.ceil(first - 1e-9);
+        power <= last + 1e-9;
+        power += Math.ceil((last - first) / 8) || 1
+    ) {
+        scale.ticks.push({ value: base ** power });
+    }
+}
+
+/** @param {Axis} axis @param {number[]} values */
+function scaleOptions({ title, format, base, max, stacked }, values) {
+    const shared = {
+        title: { display: true, text: title },
+        ticks: { callback: (/** @type {number | string} */ value) => format(Number(value)), maxRotation: 0 },
+        grid: { color: "#edf0f3" },
+    };
+    if (base === undefined) {
+        return { ...shared, type: /** @type {const} */ ("linear"), min: 0, max, stacked };
+    }
+    const positive = values.filter((value) => value > 0);
+    return {
+        ...shared,
+        type: /** @type {const} */ ("logarithmic"),
+        min: positive.reduce((a, b) => Math.min(a, b), Infinity) / 1.3,
+        max: positive.reduce((a, b) => Math.max(a, b), 0) * 1.3,
+        afterBuildTicks: (/** @type {import("chart.js").Scale} */ scale) => powerTicks(scale, base),
+    };
+}
+
+/** @param {string} name @param {string} colour @param {Point[]} data @param {Partial<Series>} style @returns {Series} */
+const series = (name, colour, data, style = {}) => ({
+    label: name,
+    data,
+    borderColor: colour,
+    backgroundColor: colour,
+    borderWidth: 2,
+    showLine: true,
+    pointRadius: 0,
+    ...style,
+});
+
+/**
+ * A series without a name stays out of the legend.
+ * @param {Axis} x @param {Axis} y @param {Series[]} datasets
+ * @param {(point: Point & {note?: string}) => string} [describe]
+ */
+function plot(x, y, datasets, describe = (point) => `${x.format(point.x)}: ${y.format(point.y)}`) {
+    const canvas = element("canvas");
+    const frame = element("div", "plot", canvas);
+    const points = datasets.flatMap((set) => set.data);
+    new Chart(canvas, {
+        type: "scatter",
+        data: { datasets },
+        options: {
+            animation: false,
+            maintainAspectRatio: false,
+            interaction: { mode: "nearest", intersect: false },
+            scales: {
+                x: scaleOptions(
+                    x,
+                    points.map((p) => p.x),
+                ),
+                y: scaleOptions(
+                    y,
+                    points.map((p) => p.y),
+                ),
+            },
+            plugins: {
+                legend: {
+                    align: "end",
+                    labels: { boxWidth: 11, boxHeight: 11, filter: (item) => item.text !== "" },
+                },
+                tooltip: {
+                    callbacks: {
+                        label: (item) => `${item.dataset.label} ${describe(/** @type {Point} */ (item.raw))}`,
+                    },
+                },
+            },
+        },
+    });
+    return frame;
+}
+
+/** @param {string} title @param {[string, Utilisation][]} curves */
+const utilisationCard = (title, curves) =>
+    card(
+        title,
+        "The least share of time left to the program, in any window of this length. " +
+            "The curve leaves zero at the longest pause.",
+        plot(
+            { title: "window", format: formatTime, base: 10 },
+            { title: "utilisation", format: formatPercent, max: 1 },
+            curves.map(([name, curve], i) =>
+                series(
+                    name,
+                    PALETTE[i % PALETTE.length],
+                    curve.map((point) => ({ x: point.window_ms, y: point.minimum })),
+                ),
+            ),
+        ),
+    );
+
+/** @param {Survival} survival */
+const survivalCard = (survival) =>
+    survival.length > 0 &&
+    card(
+        "Survival",
+        "How much is still alive after the program has allocated so much more. " +
+            "An Eden larger than the point where the curve falls lets those objects die without being copied.",
+        plot(
+            { title: "age, in bytes allocated", format: formatBytes, base: 2 },
+            { title: "alive", format: formatPercent },
+            [
+                series(
+                    "",
+                    COLOURS.eden,
+                    survival.map((point) => ({ x: point.age_bytes, y: point.share })),
+                    {
+                        fill: true,
+                        backgroundColor: `${COLOURS.eden}33`,
+                        pointRadius: survival.length < 20 ? 3 : 0,
+                    },
+                ),
+            ],
+        ),
+    );
+
+/** @param {Site[]} sites */
+function sitesCard(sites) {
+    const keys = /** @type {const} */ ([
+        "allocated_bytes",
+        "survived_bytes",
+        "promoted_bytes",
+        "marked_bytes",
+    ]);
+    const largest = keys.map((key) => Math.max(1, ...sites.map((site) => site[key])));
+    const rows = sites.map((site) => [
+        element(
+            "details",
+            "",
+            element("summary", "", element("b", "", site.place), ` ${site.type}`),
+            ...site.frames.map((frame) => element("code", "", frame)),
+        ),
+        ...keys.map((key, i) => {
+            const bar = element("div", "share");
+            bar.style.width = `${Math.round((90 * site[key]) / largest[i])}px`;
+            return element("div", "", formatBytes(site[key]), bar);
+        }),
+    ]);
+    return (
+        sites.length > 0 &&
+        wideCard(
+            card(
+                "Allocation sites",
+                "Garbage costs the collector next to nothing. The sites that matter are those whose objects it must " +
+                    "copy, promote or mark.",
+                table(["site", "allocated", "copied to To", "promoted", "marked"], rows),
+            ),
+        )
+    );
+}

@@ -1,0 +1,145 @@
+// What tools/report/page.c puts in the page. docs/formats.md describes the fields.
+
+declare const Chart: typeof import("chart.js").Chart;
+
+type Spaces = { eden: number; survivor: number; old: number };
+type Point = { x: number; y: number };
+type Utilisation = { window_ms: number; minimum: number }[];
+type Survival = { age_bytes: number; share: number }[];
+
+interface Ages {
+    bytes: number[];
+    threshold: number;
+    desired_bytes: number;
+}
+
+interface HeapMap {
+    cell_bytes: number;
+    kinds: string;
+    fills: string;
+    size_classes: { slot_bytes: number; span_bytes: number; used_bytes: number }[];
+}
+
+interface Pause {
+    id: number;
+    kind: string;
+    cause: string;
+    time_ms: number;
+    duration_ms: number;
+    used_before: Spaces;
+    used_after: Spaces;
+    capacity_before: Spaces;
+    capacity_after: Spaces;
+    allocated_bytes?: number;
+    survived_bytes?: number;
+    promoted_bytes?: number;
+    promoted_by_overflow_bytes?: number;
+    marked_bytes?: number;
+    ages?: Ages;
+    map?: HeapMap;
+}
+
+interface Site {
+    type: string;
+    place: string;
+    frames: string[];
+    allocated_bytes: number;
+    survived_bytes: number;
+    promoted_bytes: number;
+    marked_bytes: number;
+}
+
+interface Region {
+    space: string;
+    start: number;
+    size_bytes: number;
+    used_bytes: number;
+    slot_bytes: number;
+    pointer_free: boolean;
+}
+
+interface Snapshot {
+    id: number;
+    kind: string;
+    green_tea: boolean;
+    refusal?: string;
+    regions: Region[];
+    types: string[];
+    roots: number[];
+    // Address, size, type, age, address afterwards (0 if it died), and the objects that it refers to.
+    objects: [number, number, number, number, number, number[]][];
+}
+
+interface Run {
+    name: string;
+    collector: string;
+    command: string;
+    warnings: string[];
+    has_generations: boolean;
+    stats: Record<string, number | undefined>;
+    pause_count: number;
+    pauses: Pause[];
+    utilisation: Utilisation;
+    survival: Survival;
+    sites: Site[];
+    snapshot?: Snapshot;
+}
+
+interface Counts {
+    young_collections: number;
+    full_collections: number;
+    survived_bytes: number;
+    promoted_bytes: number;
+    cost_ms: number;
+    pause_ms: number;
+}
+
+interface Setting {
+    flags: string;
+    heap_bytes: number;
+    eden_bytes: number;
+    survivor_bytes: number;
+    predicted?: Counts;
+    measured?: Counts;
+}
+
+interface Tuning {
+    format: "tenure-tune";
+    command: string[];
+    goal: string;
+    verdict: string[];
+    flags: string;
+    pick: number;
+    trials: Setting[];
+    map: Required<Omit<Setting, "measured">>[];
+    survival: Survival;
+    sites: Site[];
+}
+
+type Interval = { mean: number; low: number | null; high: number | null };
+
+interface Cell {
+    mode: string;
+    heap_bytes: number;
+    outcome: string;
+    description?: string;
+    wall_ms: Interval;
+    cpu_ms: Interval;
+    collector_ms: Interval;
+    collections: number;
+    peak_rss_bytes: number;
+    wall_overhead: number;
+    pause_ms: Record<string, number | null>;
+    utilisation: Utilisation;
+}
+
+interface Comparison {
+    format: "tenure-compare";
+    command: string[];
+    program: string;
+    verdict: string[];
+    modes: { name: string }[];
+    cells: Cell[];
+}
+
+type Item = (Run & { format: "run" }) | Tuning | Comparison;

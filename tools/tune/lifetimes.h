@@ -1,0 +1,49 @@
+/* How long a program's objects live, from the censuses of -XX:+RecordLifetimes. Every time and age here
+ * is in bytes allocated, which is the same under any collector and on any machine. */
+#ifndef TOOLS_TUNE_LIFETIMES_H
+#define TOOLS_TUNE_LIFETIMES_H
+
+#include "tools/history/history.h"
+
+/* Bytes that died just before a census while an older object, dead as well, still referred to them.
+ * The fields other than `bytes` are numbers of censuses: the first after each birth. */
+typedef struct {
+    size_t keeper, born;
+    double bytes;
+} kept_garbage;
+
+typedef struct {
+    double time, live_bytes, live_objects;
+    bool is_forced; /* the program called System.gc() */
+    GArray *by_age; /* of double; see vm/observe/formats.h */
+    GArray *kept;   /* of kept_garbage */
+} census;
+
+typedef struct {
+    census *censuses; /* in order */
+    size_t count;
+    double allocated_bytes, allocated_objects;
+    double peak_live_bytes;
+    double object_bytes; /* the mean size of a live object */
+} lifetimes;
+
+lifetimes *lifetimes_read(const gc_history *recording);
+void lifetimes_free(lifetimes *lives);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lifetimes, lifetimes_free)
+
+/* A moment between two censuses. What is alive then is a blend of what they saw at the same ages. */
+typedef struct {
+    const census *before, *after;
+    double share_after;
+    size_t nearest;
+} moment;
+
+/* There must be a census. */
+moment lifetimes_at(const lifetimes *lives, double time);
+/* The live bytes younger than `age`, which may be INFINITY. */
+double live_within(const moment *when, double age);
+
+/* [{age_bytes, share}]: how much is still alive at each age, over the whole run. */
+json_t *lifetimes_survival(const lifetimes *lives);
+
+#endif

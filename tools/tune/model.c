@@ -1,0 +1,219 @@
+/* Replays a recording under the Serial collector's rules for ageing, promotion and full collections.
+ *
+ * Objects are not followed one by one. What fills one Eden is a cohort: the censuses say how much of it is
+ * alive at each later collection, and the replay keeps track of what share of that is still young.
+ *
+ * A young collection also keeps what dead old objects refer to. The recording lists such garbage with the
+ * birth of its keeper, and it counts here as far as the keeper's cohort had been promoted. */
+#include "tools/tune/model.h"
+
+#include <math.h>
+
+#define TARGET_SURVIVOR_SHARE 0.5
+#define OLD_USABLE_SHARE (63.0 / 64) /* the rest is the ends of spans */
+#define COMPACTION_PASSES 3          /* of marking, when a full collection cannot empty the young spaces */
+#define LEAST_FREE_EDEN 0.1
+
+typedef struct {
+    double start, end;
+    double young_share;
+    double kept_bytes; /* garbage that dead old objects hold */
+    double live_bytes; /* of its young share, at the collection under way */
+    unsigned age;
+} cohort;
+
+typedef struct {
+    const model *with;
+    setting tried;
+    work sum;
+    double now;
+    GArray *cohorts;
+    size_t first_young; /* cohorts before it are old */
+    size_t *cohort_of;  /* by census: the cohort of what it first saw */
+    size_t next_census; /* those before it have a cohort */
+    unsigned threshold;
+    double old_bytes, survivor_bytes;
+    double stranded_bytes; /* left in Eden by a full collection */
+    double promotion_mean, promotion_deviation, promotion_count;
+} replay;
+
+#define EACH_YOUNG(each, state)                                                           \
+    (cohort *each = (cohort *)(state)->cohorts->data + (state)->first_young; /* NOLINT */ \
+     (each) < (cohort *)(state)->cohorts->data + (state)->cohorts->len; (each)++)
+
+setting setting_of(uint64_t heap_bytes, uint64_t young_bytes, unsigned survivor_ratio, unsigned threshold)
+{
+    gc_config config = gc_config_default();
+    config.ram_bytes = config.initial_heap_bytes = config.max_heap_bytes = heap_bytes;
+    config.initial_young_bytes = config.max_young_bytes = young_bytes;
+    config.survivor_ratio = survivor_ratio;
+    gc_sizes sizes = {0};
+    gc_config_resolve(&config, &sizes);
+    return (setting){sizes.max, survivor_ratio, threshold};
+}
+
+static cohort *cohort_first_seen_by(const replay *state, size_t census_number)
+{
+    return &g_array_index(state->cohorts, cohort, state->cohort_of[census_number]);
+}
+
+static void add_kept_garbage(replay *state, size_t last_census)
+{
+    for (; state->next_census <= last_census; state->next_census++) {
+        state->cohort_of[state->next_census] = state->cohorts->len - 1;
+        const GArray *rows = state->with->lives->censuses[state->next_census].kept;
+        for (size_t i = 0; i < rows->len; i++) {
+            const kept_garbage *row = &g_array_index(rows, kept_garbage, i);
+            cohort_first_seen_by(state, row->born)->kept_bytes +=
+                row->bytes * (1 - cohort_first_seen_by(state, row->keeper)->young_share);
+        }
+    }
+}
+
+static double live_young(const replay *state, const moment *when, bool with_garbage)
+{
+    double total_bytes = 0, within_start = NAN;
+    for
+        EACH_YOUNG(each, state)
+        {
+            within_start = isnan(within_start) ? live_within(when, state->now - each->start) : within_start;
+            double within_end = live_within(when, state->now - each->end);
+            double bytes = fmin(within_start - within_end + (with_garbage ? each->kept_bytes : 0),
+                                each->end - each->start);
+            total_bytes += each->live_bytes = bytes * each->young_share * state->with->size_scale;
+            within_start = within_end;
+        }
+    return total_bytes;
+}
+
+static double old_room(const replay *state)
+{
+    return (double)state->tried.sizes.old_bytes * (state->with->is_hotspot ? 1 : OLD_USABLE_SHARE) -
+           state->old_bytes;
+}
+
+static void note_promotion(replay *state, double bytes)
+{
+    double weight = fmax(1 / ++state->promotion_count, 0.1);
+    state->promotion_mean += weight * (bytes - state->promotion_mean);
+    if (bytes > 0)
+        state->promotion_deviation +=
+            weight * (fabs(bytes - state->promotion_mean) - state->promotion_deviation);
+}
+
+static bool promotion_is_safe(const replay *state)
+{
+    return old_room(state) >= fmin((double)state->tried.sizes.eden_bytes + state->survivor_bytes,
+                                   state->promotion_mean + 3 * state->promotion_deviation);
+}
+
+static void adapt_threshold(replay *state, const double *bytes_by_age)
+{
+    double total_bytes = 0;
+    for (state->threshold = 0;
+         state->threshold < state->tried.threshold &&
+         total_bytes <= TARGET_SURVIVOR_SHARE * (double)state->tried.sizes.survivor_bytes;)
+        total_bytes += bytes_by_age[++state->threshold];
+}
+
+/* False if promotion fails. */
+static bool collect_young(replay *state, const moment *when)
+{
+    double live_bytes = live_young(state, when, true), staying_bytes = 0, bytes_by_age[GC_AGES + 1] = {0};
+    for
+        EACH_YOUNG(each, state)
+    staying_bytes += each->age < state->threshold ? each->live_bytes : 0;
+    double fitting_share = fmin((double)state->tried.sizes.survivor_bytes / fmax(staying_bytes, 1), 1);
+    state->survivor_bytes = staying_bytes * fitting_share;
+    double promoted_bytes = fmax(live_bytes - state->survivor_bytes, 0),
+           room_bytes = fmax(old_room(state), 0);
+    double failing_share = promoted_bytes > room_bytes ? 1 - room_bytes / promoted_bytes : 0;
+
+    for
+        EACH_YOUNG(each, state)
+        {
+            double staying_share = each->age < state->threshold ? fitting_share : 0;
+            each->age = MIN(each->age + 1, GC_AGES);
+            bytes_by_age[each->age] += each->live_bytes * staying_share;
+            each->young_share *= staying_share + (1 - staying_share) * failing_share;
+        }
+    promoted_bytes = fmin(promoted_bytes, room_bytes);
+    state->old_bytes += promoted_bytes;
+    note_promotion(state, promoted_bytes);
+    adapt_threshold(state, bytes_by_age);
+    work_add_pause(&state->sum,
+                   (counts){.young_collections = 1,
+                            .survived_bytes = state->survivor_bytes,
+                            .promoted_bytes = promoted_bytes,
+                            .cards_scanned = live_bytes * state->with->cards_per_byte},
+                   &state->with->prices);
+    return failing_share == 0;
+}
+
+static void collect_full(replay *state, const moment *when, bool replaces_young)
+{
+    double live_bytes = live_within(when, INFINITY) * state->with->size_scale;
+    double young_bytes = fmin(live_young(state, when, false), live_bytes);
+    state->old_bytes = live_bytes - young_bytes;
+    double promoted_bytes = fmin(young_bytes, fmax(old_room(state), 0));
+    state->old_bytes += promoted_bytes;
+    state->stranded_bytes = young_bytes - promoted_bytes;
+    state->survivor_bytes = 0;
+    for
+        EACH_YOUNG(each, state)
+        {
+            each->young_share *= state->stranded_bytes / fmax(young_bytes, 1);
+            each->kept_bytes = 0;
+        }
+    if (replaces_young)
+        note_promotion(state, young_bytes);
+    work_add_pause(&state->sum,
+                   (counts){.full_collections = 1,
+                            .marked_bytes = live_bytes,
+                            .promoted_bytes = state->with->is_hotspot ? 0 : promoted_bytes,
+                            .cards_scanned = promoted_bytes * state->with->cards_per_byte},
+                   &state->with->prices);
+    if (state->stranded_bytes > 0 && !state->with->is_hotspot)
+        state->sum.cost_ms += (COMPACTION_PASSES - 1) * live_bytes * state->with->prices.marked_bytes;
+}
+
+static void collect(replay *state, double time, bool is_forced)
+{
+    g_array_append_val(state->cohorts, ((cohort){.start = state->now, .end = time, .young_share = 1}));
+    state->now = time;
+    state->stranded_bytes = 0;
+    moment when = lifetimes_at(state->with->lives, time);
+    add_kept_garbage(state, when.nearest);
+    if (is_forced || !promotion_is_safe(state))
+        collect_full(state, &when, !is_forced);
+    else if (!collect_young(state, &when))
+        collect_full(state, &when, false);
+    while (state->first_young < state->cohorts->len &&
+           g_array_index(state->cohorts, cohort, state->first_young).young_share < 1e-3)
+        state->first_young++;
+}
+
+work model_predict(const model *calibrated, setting tried, double most_ms)
+{
+    const lifetimes *lives = calibrated->lives;
+    g_autoptr(GArray) cohorts = g_array_new(FALSE, FALSE, sizeof(cohort));
+    g_autofree size_t *cohort_of = g_new(size_t, lives->count);
+    replay state = {calibrated, tried, .cohorts = cohorts, .cohort_of = cohort_of,
+                    .threshold = tried.threshold};
+    const census *forced = lives->censuses, *end = lives->censuses + lives->count;
+    while (lives->count > 0) {
+        double eden_bytes = (double)tried.sizes.eden_bytes, free_bytes = eden_bytes - state.stranded_bytes;
+        if (free_bytes < LEAST_FREE_EDEN * eden_bytes || state.sum.cost_ms > most_ms)
+            return (work){.cost_ms = INFINITY, .pause_ms = INFINITY};
+        double full_time = state.now + free_bytes / calibrated->allocation_scale;
+        while (forced < end && !forced->is_forced)
+            forced++;
+        if (forced < end && forced->time <= full_time)
+            collect(&state, (forced++)->time, true);
+        else if (full_time < lives->allocated_bytes)
+            collect(&state, full_time, false);
+        else
+            break;
+    }
+    return state.sum;
+}

@@ -1,0 +1,51 @@
+/* Predicts what `gen`, or HotSpot's Serial collector, would do to a recorded program, and what it costs. */
+#ifndef TOOLS_TUNE_MODEL_H
+#define TOOLS_TUNE_MODEL_H
+
+#include "tools/tune/lifetimes.h"
+#include <tenure/gc.h>
+
+typedef struct {
+    gc_split sizes;
+    unsigned survivor_ratio, threshold;
+} setting;
+
+/* The sizes are those that the VM would choose for these options. */
+setting setting_of(uint64_t heap_bytes, uint64_t young_bytes, unsigned survivor_ratio, unsigned threshold);
+
+/* clang-format off */
+#define WORK_COUNTS(X)                                                                \
+    X(young_collections) X(full_collections) X(survived_bytes) X(promoted_bytes)      \
+    X(marked_bytes) X(cards_scanned)
+/* clang-format on */
+#define AS_DOUBLE(name) double name;
+
+/* Counts, or the price of one of each in milliseconds. */
+typedef struct {
+    WORK_COUNTS(AS_DOUBLE)
+} counts;
+
+/* What a run asks of the collector. Unlike times, counts repeat from run to run. */
+typedef struct {
+    counts total;
+    double cost_ms, pause_ms; /* the total and the longest pause, at the model's prices */
+} work;
+
+typedef struct {
+    const lifetimes *lives;
+    bool is_hotspot;
+    double allocation_scale, size_scale; /* from the recording's bytes to those of the VM being tuned */
+    double cards_per_byte;               /* copied */
+    counts prices;
+} model;
+
+/* `defaults` is a real run on the VM being tuned, and `recording` the one that gave `lives`. */
+model model_calibrate(const lifetimes *lives, const gc_history *recording, const gc_history *defaults);
+work model_measure(const model *priced, const gc_history *run);
+/* The cost is INFINITY if the program would not fit, or once it passes `most_ms`. */
+work model_predict(const model *calibrated, setting tried, double most_ms);
+
+void work_add_pause(work *sum, counts pause, const counts *prices);
+json_t *counts_to_json(const counts *figures);
+
+#endif

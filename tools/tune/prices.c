@@ -1,0 +1,125 @@
+/* Turns counts into milliseconds. How the counts compare is much the same in every program. What a byte
+ * costs is not: it follows the size of the objects and how they lie in memory, so it is measured. */
+#include "tools/tune/model.h"
+
+#include <math.h>
+
+/* In bytes copied to To. */
+#define PROMOTED_BYTE 1.2
+#define CARD 32
+/* What the emptiest collection takes. */
+#define YOUNG_COLLECTION_MS 0.04
+#define FULL_COLLECTION_MS 0.3
+/* The guess at copying, which counts as much as having timed this many bytes. */
+#define GUESSED_BYTES 1e6
+#define GUESSED_BYTE_MS 0.15e-6
+#define GUESSED_OBJECT_MS 10e-6
+/* HotSpot's header is 4 bytes longer, and its full collection makes four passes. */
+#define HOTSPOT_EXTRA_BYTES 4
+#define HOTSPOT_MARKED_BYTE 1.5
+
+static double price_of(counts figures, const counts *prices)
+{
+#define AS_TERM(name) +figures.name * prices->name /* NOLINT(bugprone-macro-parentheses) */
+    return WORK_COUNTS(AS_TERM);
+}
+
+void work_add_pause(work *sum, counts pause, const counts *prices)
+{
+#define AS_ADDITION(name) sum->total.name += pause.name;
+    WORK_COUNTS(AS_ADDITION)
+    double ms = price_of(pause, prices);
+    sum->cost_ms += ms;
+    sum->pause_ms = fmax(sum->pause_ms, ms);
+}
+
+json_t *counts_to_json(const counts *figures)
+{
+    json_t *object = json_object();
+#define AS_FIELD(name) set_figure(object, #name, figures->name);
+    WORK_COUNTS(AS_FIELD)
+    return object;
+}
+
+/* HotSpot's log does not say what a full collection marked, but that is what it leaves. */
+static counts count_pause(const json_t *pause)
+{
+    bool is_young = strcmp(text_at(pause, "kind"), "Young") == 0;
+    bool says_marked = is_young || json_object_get(pause, "marked_bytes") != NULL;
+    return (counts){.young_collections = is_young,
+                    .full_collections = !is_young,
+                    .survived_bytes = count_at(pause, "survived_bytes"),
+                    .promoted_bytes = count_at(pause, "promoted_bytes"),
+                    .marked_bytes =
+                        says_marked ? count_at(pause, "marked_bytes") : spaces_total(pause, "used_after"),
+                    .cards_scanned = count_at(pause, "cards_scanned")};
+}
+
+/* On a busy machine a pause is stretched by waiting, which its CPU time leaves out. */
+static double undisturbed_ms(const json_t *pause)
+{
+    double cpu_ms = count_at(pause, "user_ms") + count_at(pause, "system_ms");
+    return fmin(count_at(pause, "duration_ms"), cpu_ms > 0 ? cpu_ms : INFINITY);
+}
+
+work model_measure(const model *priced, const gc_history *run)
+{
+    work sum = {0};
+    size_t i;
+    json_t *event;
+    json_array_foreach(run->events, i, event)
+        if (event_is(event, "pause_end"))
+            work_add_pause(&sum, count_pause(event), &priced->prices);
+    return sum;
+}
+
+/* The time of one kind of pause, less its fixed part, for each unit of its work. */
+static double rate_ms(const gc_history *run, const char *kind, counts units, double guess_ms)
+{
+    const counts fixed = {.young_collections = YOUNG_COLLECTION_MS, .full_collections = FULL_COLLECTION_MS};
+    double total_ms = guess_ms * GUESSED_BYTES, total_units = GUESSED_BYTES;
+    size_t i;
+    json_t *event;
+    json_array_foreach(run->events, i, event) {
+        if (event_is(event, "pause_end") && strcmp(text_at(event, "kind"), kind) == 0) {
+            total_ms += fmax(undisturbed_ms(event) - price_of(count_pause(event), &fixed), 0);
+            total_units += price_of(count_pause(event), &units);
+        }
+    }
+    return total_ms / total_units;
+}
+
+static counts measure_prices(const lifetimes *lives, const gc_history *recording, const gc_history *defaults)
+{
+    double guess_ms = GUESSED_BYTE_MS + GUESSED_OBJECT_MS / fmax(lives->object_bytes, 8);
+    double copy_ms = rate_ms(
+        defaults, "Young",
+        (counts){.survived_bytes = 1, .promoted_bytes = PROMOTED_BYTE, .cards_scanned = CARD}, guess_ms);
+    double mark_ms = defaults->is_log ? rate_ms(defaults, "Full", (counts){.marked_bytes = 1},
+                                                HOTSPOT_MARKED_BYTE * copy_ms)
+                                      : rate_ms(recording, "Full", (counts){.marked_bytes = 1}, guess_ms / 2);
+    return (counts){YOUNG_COLLECTION_MS, FULL_COLLECTION_MS, copy_ms, PROMOTED_BYTE * copy_ms, mark_ms,
+                    CARD * copy_ms};
+}
+
+/* HotSpot's log ends at its last collection, half an Eden short of the end on average. */
+static double allocated_bytes(const gc_history *run)
+{
+    const json_t *last = json_array_get(run->events, json_array_size(run->events) - 1);
+    return count_at(run->stats, "allocated_bytes") +
+           (run->is_log ? count_at(json_object_get(last, "capacity_after"), "eden") / 2 : 0);
+}
+
+model model_calibrate(const lifetimes *lives, const gc_history *recording, const gc_history *defaults)
+{
+    model made = {.lives = lives,
+                  .is_hotspot = defaults->is_log,
+                  .size_scale = defaults->is_log ? 1 + HOTSPOT_EXTRA_BYTES / fmax(lives->object_bytes, 8) : 1,
+                  .prices = measure_prices(lives, recording, defaults)};
+    made.allocation_scale = allocated_bytes(defaults) > 0 && lives->allocated_bytes > 0
+                                ? allocated_bytes(defaults) / lives->allocated_bytes
+                                : made.size_scale;
+    counts seen = model_measure(&made, defaults).total;
+    made.cards_per_byte = seen.cards_scanned / fmax(seen.survived_bytes + seen.promoted_bytes, 1);
+    return made;
+}

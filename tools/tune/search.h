@@ -1,0 +1,30 @@
+/* Predicts the whole range of settings, and ranks them for a goal. */
+#ifndef TOOLS_TUNE_SEARCH_H
+#define TOOLS_TUNE_SEARCH_H
+
+#include "tools/tune/model.h"
+
+typedef enum { GOAL_GC_TIME, GOAL_PAUSE, GOAL_FOOTPRINT, GOALS } goal_kind;
+extern const char *const goal_names[GOALS];
+
+typedef struct {
+    goal_kind kind;
+    double most_ms; /* the collector time that a shorter pause or a smaller heap may cost */
+} tuning_goal;
+
+typedef struct {
+    setting tried;
+    work predicted;
+    double score;
+} candidate;
+
+tuning_goal goal_for(goal_kind kind, const work *defaults, double run_ms);
+/* Lower is better. INFINITY if it costs too much. */
+double goal_score(tuning_goal goal, uint64_t heap_bytes, const work *done);
+
+/* Best first; each pair of sizes appears once, with its best threshold. */
+GArray *search_settings(const model *calibrated, tuning_goal goal, uint64_t heap_bytes);
+/* Whether a real run of one would say much about the other. */
+bool settings_are_alike(tuning_goal goal, const setting *a, const setting *b);
+
+#endif

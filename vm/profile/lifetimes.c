@@ -1,0 +1,111 @@
+/* Lifetimes, by census. After each collection the samples that are still alive, sorted by age, are what a
+ * young collection at that moment would have found, whatever the size of Eden.
+ *
+ * Extra collections supply the moments. They come as often as a budget of CPU time allows, so a small heap
+ * is seen in fine detail and a large one does not hold the program up. */
+#include "vm/observe/formats.h"
+#include "vm/profile/recorders.h"
+#include "vm/threads/thread.h"
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+#define CAUSE "Census"
+/* Censuses are no closer than this, nor than this share of all allocated so far. */
+#define LEAST_GAP_BYTES (128 << 10)
+#define CENSUSES_PER_RUN 256
+
+static gc_census *census;
+static uint32_t census_count;
+static uint64_t due_bytes = LEAST_GAP_BYTES;
+static uint64_t due_cpu_ns; /* UINT64_MAX while one is being taken */
+
+static uint64_t cpu_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+bool lifetimes_claim_census(uint64_t now_bytes)
+{
+    if (now_bytes < due_bytes)
+        return false;
+    bool is_due = cpu_ns() >= __atomic_load_n(&due_cpu_ns, __ATOMIC_RELAXED);
+    uint64_t gap_bytes = LEAST_GAP_BYTES + now_bytes / CENSUSES_PER_RUN;
+    due_bytes = now_bytes + (is_due ? gap_bytes : gap_bytes / 8);
+    if (is_due)
+        __atomic_store_n(&due_cpu_ns, UINT64_MAX, __ATOMIC_RELAXED);
+    return is_due;
+}
+
+/* The program then gets as much time as the census took. */
+void lifetimes_collect(vm_thread *thread)
+{
+    uint64_t start_ns = cpu_ns();
+    gc_collect(thread->mutator, GC_COLLECT_ALL, CAUSE);
+    __atomic_store_n(&due_cpu_ns, 2 * cpu_ns() - start_ns, __ATOMIC_RELAXED);
+}
+
+uint32_t lifetimes_next_census(void)
+{
+    return census_count;
+}
+
+static uint64_t live_weight(const sample *each)
+{
+    return gc_followed(each->object) != NULL ? each->weight_bytes : 0;
+}
+
+/* A sample is as old as its first byte: a large object is young all at once, or not at all. */
+static json_t *live_by_age(const sample *samples, size_t count, uint64_t now_bytes)
+{
+    json_t *totals = json_array();
+    uint64_t live_bytes = 0;
+    for (int step = 0; count > 0; step++) {
+        double age_bytes = CENSUS_FIRST_AGE_BYTES * exp2((double)step / CENSUS_AGES_PER_DOUBLING);
+        for (; count > 0 && (double)(now_bytes - samples[count - 1].birth_bytes) <= age_bytes; count--)
+            live_bytes += live_weight(&samples[count - 1]);
+        json_array_append_new(totals, json_integer((json_int_t)live_bytes));
+    }
+    return totals;
+}
+
+/* Rows of [the keeper's first census, the garbage's own, bytes]. */
+static json_t *kept_garbage(const sample *samples, size_t count)
+{
+    json_t *rows = json_array();
+    AUTO_FREE json_t **last_by_keeper = vm_allocate((census_count + 1) * sizeof(json_t *));
+    for (const sample *each = samples; each < samples + count; each++) {
+        uint32_t keeper =
+            gc_followed(each->object) == NULL ? gc_census_keeper(census, each->address) : UINT32_MAX;
+        if (keeper >= each->first_census)
+            continue;
+        json_t **row = &last_by_keeper[keeper];
+        if (*row == NULL || json_integer_value(json_array_get(*row, 1)) != each->first_census) {
+            *row = json_pack("[I I i]", (json_int_t)keeper, (json_int_t)each->first_census, 0);
+            json_array_append_new(rows, *row);
+        }
+        json_t *bytes = json_array_get(*row, 2);
+        json_integer_set(bytes, json_integer_value(bytes) + (json_int_t)each->weight_bytes);
+    }
+    return rows;
+}
+
+json_t *lifetimes_census(const sample *samples, size_t count, uint64_t now_bytes, const gc_cycle_event *cycle)
+{
+    census = census ?: gc_census_create(vm.heap);
+    gc_census_take(census);
+    uint64_t live_bytes = 0;
+    double live_objects = 0;
+    for (size_t i = 0; i < count; i++) {
+        live_bytes += live_weight(&samples[i]);
+        live_objects += (double)live_weight(&samples[i]) / samples[i].size_bytes;
+    }
+    json_t *fields = json_pack("{sI sb sI sI so so}", "allocated_bytes", (json_int_t)now_bytes, "forced",
+                               cycle->forced && strcmp(cycle->cause, CAUSE) != 0, "live_bytes",
+                               (json_int_t)live_bytes, "live_objects", (json_int_t)live_objects, "by_age",
+                               live_by_age(samples, count, now_bytes), "kept", kept_garbage(samples, count));
+    census_count++;
+    return fields;
+}

@@ -1,0 +1,146 @@
+/* Follows sampled objects through collections, and charges what becomes of them to their sites.
+ *
+ * `lock` is never held across a safepoint, so a pause always finds it free. */
+#include "vm/profile/profile.h"
+
+#include "vm/observe/renderings.h"
+#include "vm/profile/recorders.h"
+#include <pthread.h>
+#include <string.h>
+
+/* Unless the user fixes it, the distance between samples is this share of all allocated so far. Their number
+ * then grows with the logarithm of the run's length, and short runs are measured as well as long ones. */
+#define SAMPLES_PER_RUN 16384
+#define LEAST_INTERVAL_BYTES 512
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sample *samples; /* in order of birth */
+static size_t sample_count, sample_capacity;
+static size_t first_young; /* none before it is */
+static uint64_t taken_count, clock_bytes;
+
+static void add_sample(const vm_thread *thread, gc_object *object, size_t weight_bytes)
+{
+    if (sample_count == sample_capacity) {
+        sample_capacity = 2 * sample_capacity + 1024;
+        samples = vm_reallocate(samples, sample_capacity * sizeof *samples);
+    }
+    size_t size_bytes = gc_object_size(vm.heap, object);
+    sample *added = &samples[sample_count++];
+    *added = (sample){.object = gc_follow(vm.heap, object),
+                      .address = object,
+                      .site = site_find(thread, object),
+                      .birth_bytes = clock_bytes,
+                      .weight_bytes = weight_bytes,
+                      .size_bytes = size_bytes < UINT32_MAX ? (uint32_t)size_bytes : UINT32_MAX,
+                      .first_census = lifetimes_next_census(),
+                      .is_young = gc_object_space(vm.heap, object) <= GC_SPACE_SURVIVOR};
+    site_add(added->site, SITE_ALLOCATED, weight_bytes);
+    clock_bytes += weight_bytes;
+    taken_count++;
+}
+
+size_t profile_sample(void *thread, gc_handle object, size_t weight_bytes)
+{
+    pthread_mutex_lock(&lock);
+    if (vm.options.record_lifetimes && lifetimes_claim_census(clock_bytes)) {
+        pthread_mutex_unlock(&lock);
+        lifetimes_collect(thread);
+        pthread_mutex_lock(&lock);
+    }
+    add_sample(thread, *object, weight_bytes);
+    size_t interval_bytes = clock_bytes / SAMPLES_PER_RUN;
+    pthread_mutex_unlock(&lock);
+    return vm.options.sample_interval_bytes
+               ?: (interval_bytes > LEAST_INTERVAL_BYTES ? interval_bytes : LEAST_INTERVAL_BYTES);
+}
+
+static void charge_survivor(sample *survivor, const gc_object *object, bool whole_heap)
+{
+    if (whole_heap)
+        site_add(survivor->site, SITE_MARKED, survivor->weight_bytes);
+    if (!survivor->is_young)
+        return;
+    gc_space_kind space = gc_object_space(vm.heap, object);
+    survivor->is_young = space != GC_SPACE_OLD;
+    if (space == GC_SPACE_OLD)
+        site_add(survivor->site, SITE_PROMOTED, survivor->weight_bytes);
+    else if (space == GC_SPACE_SURVIVOR && !whole_heap)
+        site_add(survivor->site, SITE_SURVIVED, survivor->weight_bytes);
+}
+
+static void review_samples(const gc_pause_end_event *pause)
+{
+    bool whole_heap = strcmp(pause->kind, "Young") != 0;
+    size_t kept = whole_heap ? 0 : first_young;
+    for (size_t i = kept; i < sample_count; i++) {
+        const gc_object *object = gc_followed(samples[i].object);
+        if (object == NULL) {
+            gc_unfollow(vm.heap, samples[i].object);
+            continue;
+        }
+        charge_survivor(&samples[i], object, whole_heap);
+        samples[kept++] = samples[i];
+    }
+    sample_count = kept;
+    for (first_young = whole_heap ? 0 : first_young; first_young < kept && !samples[first_young].is_young;)
+        first_young++;
+
+    sites_settle(SITE_SURVIVED, pause->survived_bytes);
+    sites_settle(SITE_PROMOTED, pause->promoted_by_age_bytes + pause->promoted_by_overflow_bytes +
+                                    pause->promoted_by_full_bytes);
+    sites_settle(SITE_MARKED, pause->marked_bytes);
+}
+
+/* `span` knows who has died only once its cycle is over. */
+static void follow_collection(sink *out, const gc_event *event)
+{
+    static gc_pause_end_event last_pause;
+    if (event->type == GC_EVENT_PAUSE_END)
+        last_pause = event->pause_end;
+    if (event->type != (vm.options.gc.collector == GC_SPAN ? GC_EVENT_CYCLE : GC_EVENT_PAUSE_END))
+        return;
+    pthread_mutex_lock(&lock);
+    if (vm.options.record_lifetimes)
+        json_events_add_fields(out, "census", event->time_ns,
+                               lifetimes_census(samples, sample_count, clock_bytes, &event->cycle));
+    review_samples(&last_pause);
+    pthread_mutex_unlock(&lock);
+}
+
+void profile_event(sink *out, const gc_event *event)
+{
+    if (event->type == GC_EVENT_PAUSE_BEGIN && event->pause_begin.id == vm.options.recorded_collection)
+        snapshot_begin(&event->pause_begin);
+    if (event->type == GC_EVENT_PAUSE_END) {
+        if (vm.options.record_heap_map)
+            json_events_add_fields(out, "map", event->time_ns, heap_map_describe());
+        json_events_add_fields(out, "snapshot", event->time_ns, snapshot_end());
+    }
+    if (vm.options.record_sites)
+        follow_collection(out, event);
+}
+
+void profile_finish(sink *out, const gc_stats *stats)
+{
+    if (vm.options.recorded_collection != NO_COLLECTION &&
+        vm.options.recorded_collection >= stats->collections)
+        options_print(&vm.options, stderr,
+                      "tenure: warning: nothing was recorded for RecordCollection=%llu: "
+                      "collections count from 0, and there were %llu.\n",
+                      (unsigned long long)vm.options.recorded_collection,
+                      (unsigned long long)stats->collections);
+    if (!vm.options.record_sites)
+        return;
+    pthread_mutex_lock(&lock);
+    sites_settle(SITE_ALLOCATED, stats->allocated_bytes);
+    json_t *sites = sites_describe(), *fields;
+    json_t *totals =
+        json_pack("{sI sI}", "count", (json_int_t)taken_count, "allocated_bytes", (json_int_t)clock_bytes);
+    pthread_mutex_unlock(&lock);
+    json_events_add_fields(out, "samples", stats->uptime_ns, totals);
+    size_t i;
+    json_array_foreach(sites, i, fields)
+        json_events_add_fields(out, "site", stats->uptime_ns, json_incref(fields));
+    json_decref(sites);
+}

@@ -1,0 +1,47 @@
+/* The parts of the profile. Those that take or hold samples run under profile.c's lock. Each json_t is
+ * the fields of an event. */
+#ifndef VM_PROFILE_RECORDERS_H
+#define VM_PROFILE_RECORDERS_H
+
+#include "vm/vm.h"
+#include <jansson.h>
+
+/* ---- sites.c ---- */
+
+typedef enum { SITE_ALLOCATED, SITE_SURVIVED, SITE_PROMOTED, SITE_MARKED, SITE_COUNTERS } site_counter;
+typedef struct site site;
+
+/* Where the thread is now, allocating this object. */
+site *site_find(const vm_thread *thread, const gc_object *object);
+void site_add(site *where, site_counter counter, uint64_t weight_bytes);
+/* Shares the collector's own count among the sites, by the weights added since the last time. */
+void sites_settle(site_counter counter, uint64_t counted_bytes);
+json_t *sites_describe(void); /* an array */
+char *object_type_name(const gc_object *object);
+
+/* ---- lifetimes.c ---- */
+
+typedef struct {
+    gc_weak *object;
+    gc_object *address; /* where it was born */
+    site *site;
+    uint64_t birth_bytes, weight_bytes; /* it stands for what was allocated from birth_bytes on */
+    uint32_t size_bytes, first_census;
+    bool is_young;
+} sample;
+
+/* True if it is time for a census. The caller must then call lifetimes_collect, without the lock. */
+bool lifetimes_claim_census(uint64_t now_bytes);
+void lifetimes_collect(vm_thread *thread);
+uint32_t lifetimes_next_census(void);
+/* The samples are in order of birth, and still include those that have just died. */
+json_t *lifetimes_census(const sample *samples, size_t count, uint64_t now_bytes,
+                         const gc_cycle_event *cycle);
+
+/* ---- heap_map.c and snapshot.c. With the world stopped. ---- */
+
+json_t *heap_map_describe(void);
+void snapshot_begin(const gc_pause_begin_event *pause);
+json_t *snapshot_end(void); /* NULL unless one was begun */
+
+#endif
