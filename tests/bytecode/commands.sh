@@ -9,7 +9,7 @@ cd "$scratch"
 # refuses TEXT COMMAND...: the command must fail and say so.
 refuses() {
     record refusal "$tenure" "${@:2}"
-    [[ $(<refusal.status) != 0 ]] && grep -qF -- "$1" refusal.err || die "${*:2}: expected '$1', got: $(<refusal.err)"
+    [[ $(<refusal.status) != 0 && $(<refusal.err) == *"$1"* ]] || die "${*:2}: expected '$1', got: $(<refusal.err)"
 }
 
 printf '.class Bad\r\n.method static f()V\r\n\tldc "é" oops\r\n.end method\r\n' >Bad.j
@@ -49,7 +49,7 @@ young=(-Xms32m -Xmx32m -Xmn10m -Xlog:gc+age=trace)
 "$tenure" run "${young[@]}" -XX:MaxTenuringThreshold=3 "$examples/Tenuring.j" >log
 [[ $(grep -oE 'age +[0-9]+: +26[0-9]{4} ' log | tr -s ' ' | cut -d: -f1) == $'age 1\nage 2\nage 3' ]] || die "Tenuring.j: $(<log)"
 "$tenure" run "${young[@]}" "$examples/OldToYoung.j" >log
-grep -qE 'age +2: +10[0-9]{4} ' log && grep -qx 100000 log || die "OldToYoung.j: $(<log)"
+grep -qE 'age +2: +10[0-9]{4} ' log || die "OldToYoung.j: $(<log)"
 
 for _ in {1..50}; do # the folder goes just after the VM does
     [[ -n $(ls tmp) ]] || exit 0

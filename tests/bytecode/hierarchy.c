@@ -84,9 +84,9 @@ bool verify_with(test_loader *loader, const bc_class *class, bc_error *error)
 bc_bytes find_outline(test_loader *loader, const char *name)
 {
     static const char *const outlines[] = {
-        ".class public java/lang/Object\n.no_super\n.method protected native clone()Ljava/lang/Object;\n.end "
-        "method\n"
-        ".method protected native finalize()V\n.end method",
+        (".class public java/lang/Object\n.no_super\n"
+         ".method protected native clone()Ljava/lang/Object;\n.end method\n"
+         ".method protected native finalize()V\n.end method"),
         ".class public java/lang/String",
         ".class public java/lang/Class",
         ".class public java/lang/Throwable",

@@ -7,7 +7,7 @@ source "$(dirname "$0")/../common.sh"
 survey=$build/tests/bin/class-survey
 cd "$scratch"
 "$jdk/bin/jimage" extract --dir jdk --include 'regex:.*\.class' "$jdk/lib/modules"
-find jdk -name '*.class' | "$survey" jdk/* | grep ' 0 failed, 0 need' || die "the JDK's classes"
+find jdk -name '*.class' | "$survey" jdk/* | grep ' 0 failed, 0 others' || die "the JDK's classes"
 
 grep -o '/usr/share/java/[^ :]*\.jar' "$root/tools/bench/jobs/jobs.txt" | sort -u | while read -r jar; do
     folder=jars/$(basename "$jar")
@@ -21,7 +21,7 @@ find jdk/java.base -name '*.class' | "$survey" --write again jdk/java.base || di
 # listing FOLDER: javap's view of it, without constant indices or the padding that follows from their width.
 listing() {
     (cd "$1" && find . -name '*.class' | sort | xargs "$jdk/bin/javap" -J-XX:+UseSerialGC -c -p -constants) |
-        LC_ALL=C sed -E 's/#[0-9]+(,?) */\1/'
+        LC_ALL=C sed -E 's/#[0-9]+//; s, +//, //,'
 }
 listing jdk/java.base >before.code &
 listing again >after.code

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 static const char *output_folder;
-static unsigned unloadable_count;
+static unsigned absent_count;
 
 static bc_bytes read_file(bc_arena *arena, const char *path)
 {
@@ -29,7 +29,16 @@ static bc_bytes find_below_roots(test_loader *loader, const char *name)
         g_autofree char *path = g_strconcat(*root, "/", name, ".class", NULL);
         bytes = read_file(&loader->arena, path);
     }
-    return bytes;
+    if (bytes.data != NULL)
+        return bytes;
+    /* It is in an optional library. Unless it is thrown, an interface stands in: anything fits one. */
+    g_autofree char *stand_in =
+        g_strdup_printf(g_str_has_suffix(name, "Exception") ? ".class public %s\n.super java/lang/Exception"
+                                                            : ".interface public %s",
+                        name);
+    bc_error error;
+    absent_count++;
+    return bc_assemble(&loader->arena, (bc_source){.text = bc_text_of(stand_in)}, &error).file;
 }
 
 /* One letter for each slot: 'A' where the frame declares a reference. */
@@ -148,12 +157,9 @@ static bool survey(test_loader *loader, bc_arena *arena, const char *path, bc_er
     const bc_class *class = bc_class_parse(arena, read_file(arena, path), false, error);
     if (class == NULL)
         return false;
-    bool is_verified = !(class->access & BC_ACC_MODULE) && verify_with(loader, class, error);
-    if (error->kind == BC_LOAD_ERROR)
-        unloadable_count++; /* it needs an optional library, on any JVM */
-    else if (error->kind != BC_OK)
+    if (!(class->access & BC_ACC_MODULE) && !verify_with(loader, class, error))
         return false;
-    for (uint32_t i = 0; is_verified && i < class->method_count; i++)
+    for (uint32_t i = 0; i < class->method_count; i++)
         if (class->methods[i].code.bytes.data != NULL && !maps_agree(arena, class, &class->methods[i], error))
             return false;
     return output_folder == NULL || round_trips(arena, class, error);
@@ -175,6 +181,6 @@ int main(int argc, char **argv)
         bc_arena_free(&arena);
     }
     bc_arena_free(&loader.arena);
-    printf("%u classes, %u failed, %u need a missing class\n", count, failures, unloadable_count);
+    printf("%u classes, %u failed, %u others absent\n", count, failures, absent_count);
     return count > 0 && failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -35,8 +35,9 @@ START_TEST(each_case_has_its_outcome)
 
 START_TEST(a_file_of_any_other_length_is_refused)
 {
-    const GByteArray *file = g_array_index(rule_cases(), rule_case, rule_cases()->len - 1).file;
-    ck_assert_ptr_nonnull(link_class((bc_bytes){file->data, file->len}));
+    g_autofree char *text = read_text(TEST_SOURCES "/Awkward.j");
+    g_autoptr(GByteArray) file = assemble_or_die("Awkward.j", text);
+    ck_assert_ptr_nonnull(bc_class_parse(&loader.arena, (bc_bytes){file->data, file->len}, true, &error));
     for (uint32_t length = 0; length <= file->len + 1; length += length + 1 == file->len ? 2 : 1) {
         g_autofree uint8_t *copy = g_malloc0(length + 1);
         memcpy(copy, file->data, MIN(length, file->len));
