@@ -25,7 +25,7 @@ static const char serial_log[] =
 #define HEADER "{\"format\":\"tenure-events\",\"version\":1}\n"
 #define PAUSE(id, time)                                                                                     \
     "{\"event\":\"pause_end\",\"time_ms\":" #time ",\"id\":" #id ",\"kind\":\"Young\",\"duration_ms\":1.5}" \
-                                                                 "\n"
+    "\n"
 
 static gc_history *parse(const char *text)
 {
@@ -72,6 +72,7 @@ START_TEST(a_log_reads_the_same_however_it_was_saved)
     static const char *const edits[][2] = {
         {"\\n", "\r\n"},
         {"\\n", "\r"},
+        {" ", "\u00a0"},
         {"\\n", "  \n\n"},
         {"\\n\\z", ""},
         {"\\A", "\xef\xbb\xbf"
@@ -119,6 +120,13 @@ START_TEST(a_cut_off_event_file_counts_what_it_has)
     ck_assert_double_eq(number_at(history->stats, "collector_ms"), 3);
 }
 
+START_TEST(a_damaged_event_is_named)
+{
+    g_autoptr(gc_history) history =
+        parse(HEADER PAUSE(0, null) PAUSE(1, 2x) PAUSE(2, 30) "{\"event\":\"stats\",\"time_ms\":31}");
+    assert_contains(only_warning(history), "left out: 2, the first at line 2");
+}
+
 START_TEST(other_files_are_refused_with_the_reason)
 {
     g_autofree char *two_runs = g_strconcat(serial_log, serial_log, NULL);
@@ -141,4 +149,4 @@ START_TEST(other_files_are_refused_with_the_reason)
 
 RUN_TESTS("history", a_serial_log_gives_its_figures, a_log_reads_the_same_however_it_was_saved,
           dates_count_from_the_first_line, what_a_log_lacks_is_named, a_cut_off_event_file_counts_what_it_has,
-          other_files_are_refused_with_the_reason)
+          a_damaged_event_is_named, other_files_are_refused_with_the_reason)

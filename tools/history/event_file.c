@@ -51,8 +51,8 @@ bool read_event_file(gc_history *history, line_reader *lines, GError **error)
                 return false;
         } else if (*text_at(object, "event") != '\0' && json_is_number(json_object_get(object, "time_ms"))) {
             take_event(history, object);
-        } else if (object == NULL && lines->next < lines->end &&
-                   strstr(lines->line->str, "\"time_ms\"") != NULL && damaged_count++ == 0) {
+        } else if (lines->next < lines->end && strstr(lines->line->str, "\"time_ms\"") != NULL &&
+                   damaged_count++ == 0) {
             first_damaged = lines->number;
         }
     }
@@ -60,8 +60,8 @@ bool read_event_file(gc_history *history, line_reader *lines, GError **error)
         return history_refuse(error,
                               "it lacks the first line of an event file, which gives the format's version");
     if (damaged_count > 0)
-        history_warn(history, "Events that are not valid JSON are left out: %zu, the first at line %zu.",
-                     damaged_count, first_damaged);
+        history_warn(history, "Damaged events are left out: %zu, the first at line %zu.", damaged_count,
+                     first_damaged);
     if (history->stats == NULL)
         history_warn(history,
                      "It is cut off at line %zu, before the totals. The figures cover the run up to there.",

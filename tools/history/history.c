@@ -23,6 +23,7 @@ bool next_line(line_reader *lines)
             break;
         g_string_append_c(lines->line, c != '\0' ? c : ' ');
     }
+    g_string_replace(lines->line, "\u00a0", " ", 0); /* as in a log pasted from a web page */
     lines->number++;
     return true;
 }
