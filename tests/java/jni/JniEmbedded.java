@@ -1,0 +1,16 @@
+/** What tests/jni/host.c calls. */
+public class JniEmbedded {
+    static void work() {
+        System.gc();
+        System.out.println(Thread.currentThread() + " " + System.getProperty("greeting"));
+        throw new IllegalStateException();
+    }
+
+    static void finish() {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("shutdown hook")));
+        Integer status = Integer.getInteger("status");
+        if (status != null) {
+            System.exit(status);
+        }
+    }
+}

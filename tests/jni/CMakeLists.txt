@@ -1,0 +1,13 @@
+# The native half of the programs in tests/java/jni.
+add_library(jnitest MODULE table.c calls.c)
+target_link_libraries(jnitest PRIVATE tenure_jni Threads::Threads)
+set_target_properties(jnitest PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/lib)
+
+add_executable(jni-host host.c)
+target_link_libraries(jni-host PRIVATE tenure_jni Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(jni-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/bin)
+
+tenure_script_test(jni/embedding embedding)
+tenure_script_test(jni/imports imports)
+tenure_script_test(jni/faults faults)
+tenure_script_test(jni/examples examples)
