@@ -1,0 +1,1 @@
+tenure_script_test(natives/limits limits)
