@@ -1,1 +1,1 @@
-tenure_script_test(natives/limits limits)
+tenure_script_test(natives/services services)

@@ -38,7 +38,7 @@ const jchar *jni_GetStringChars(JNIEnv *env, jstring string, jboolean *is_copy)
     vm_chars chars = chars_of(thread, string);
     jchar *copy = malloc((chars.length + 1) * sizeof *copy);
     if (copy) {
-        chars_to_utf16(chars, copy);
+        chars_copy(chars, copy, true);
         copy[chars.length] = 0;
     }
     jni_report_copy(is_copy, true);
@@ -65,7 +65,7 @@ void jni_GetStringRegion(JNIEnv *env, jstring string, jsize start, jsize length,
     VM_ENTER(env);
     vm_chars region;
     if (find_region(thread, string, start, length, &region))
-        chars_to_utf16(region, out);
+        chars_copy(region, out, true);
 }
 
 jstring jni_NewStringUTF(JNIEnv *env, const char *text)

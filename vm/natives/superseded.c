@@ -31,7 +31,7 @@
     X(InvokeMethod) X(IsArrayClass) X(IsHiddenClass) X(IsInterface) X(IsPrimitiveClass) X(IsRecord)          \
     X(LatestUserDefinedLoader) X(MoreStackWalk) X(NewArray) X(NewInstanceFromConstructor) X(NewMultiArray)   \
     X(PhantomReferenceRefersTo) X(ReferenceClear) X(ReferenceRefersTo) X(SetArrayElement)                    \
-    X(SetBootLoaderUnnamedModule) X(SetClassSigners) X(GetManagement)
+    X(SetBootLoaderUnnamedModule) X(SetClassSigners) X(GetManagement) X(CurrentThread)
 /* clang-format on */
 
 SUPERSEDED(DEFINE_SUPERSEDED)

@@ -5,17 +5,42 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/threads/thread.h"
 
-vm_chars string_chars(const gc_object *string)
+size_t chars_count_up_to(vm_chars chars, uint16_t limit)
 {
-    const gc_object *value = GET_REF(string, JAVA_STRING, "value");
-    bool is_wide = FIELD(uint8_t, string, JAVA_STRING, "coder");
-    return (vm_chars){ARRAY_ELEMENTS(uint8_t, value), gc_array_length(value) >> is_wide, is_wide};
+    size_t count = 0;
+    uint64_t excess = chars.is_wide ? (uint16_t)~limit * 0x0001000100010001u : (uint8_t)~limit * 0x0101010101010101u;
+    for (uint64_t word, step = sizeof word >> chars.is_wide; count + step <= chars.length; count += step) {
+        memcpy(&word, chars.bytes + (count << chars.is_wide), sizeof word);
+        if (word & excess)
+            break;
+    }
+    while (count < chars.length && chars_at(chars, count) <= limit)
+        count++;
+    return count;
 }
 
-void chars_to_utf16(vm_chars chars, uint16_t *out)
+void chars_copy(vm_chars chars, void *out, bool is_wide)
 {
-    for (size_t i = 0; i < chars.length; i++)
-        out[i] = chars_at(chars, i);
+    if (chars.is_wide == is_wide)
+        memmove(out, chars.bytes, chars_size_bytes(chars));
+    else if (is_wide)
+        for (size_t i = 0; i < chars.length; i++)
+            ((uint16_t *)out)[i] = chars.bytes[i];
+    else
+        for (size_t i = 0; i < chars.length; i++)
+            ((uint8_t *)out)[i] = (uint8_t)chars_at(chars, i);
+}
+
+vm_chars chars_of_number(int64_t number, vm_digits *buffer)
+{
+    uint8_t *end = buffer->bytes + sizeof buffer->bytes, *start = end;
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do
+        *--start = (uint8_t)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0)
+        *--start = '-';
+    return (vm_chars){start, (size_t)(end - start), false};
 }
 
 size_t chars_to_utf8(vm_chars chars, char *out)
@@ -62,17 +87,9 @@ uint32_t utf8_next(const uint8_t **cursor)
     return code_point;
 }
 
-/* `narrow` has room for `length` bytes, and may be `wide` itself. */
-static vm_chars narrow_if_possible(const uint16_t *wide, size_t length, uint8_t *narrow)
+static bool needs_wide(vm_chars chars)
 {
-    uint16_t all = 0;
-    for (size_t i = 0; i < length; i++)
-        all |= wide[i];
-    if (all > UINT8_MAX)
-        return (vm_chars){(const uint8_t *)wide, length, true};
-    for (size_t i = 0; i < length; i++)
-        narrow[i] = (uint8_t)wide[i];
-    return (vm_chars){narrow, length, false};
+    return chars.is_wide && chars_count_up_to(chars, UINT8_MAX) < chars.length;
 }
 
 /* The result points into `text` if that is ASCII, else into *buffer, which the caller frees. */
@@ -93,7 +110,10 @@ static vm_chars decode(const char *text, uint16_t **buffer)
         }
         *out++ = (uint16_t)code_point;
     }
-    return narrow_if_possible(*buffer, (size_t)(out - *buffer), (uint8_t *)*buffer);
+    vm_chars wide = {(uint8_t *)*buffer, (size_t)(out - *buffer), true};
+    bool is_wide = needs_wide(wide);
+    chars_copy(wide, *buffer, is_wide);
+    return (vm_chars){wide.bytes, wide.length, is_wide};
 }
 
 /* It does not initialise String, whose own constants come through here. */
@@ -109,11 +129,36 @@ gc_object *string_around(vm_thread *thread, gc_handle value, bool is_wide)
     return string;
 }
 
-/* `chars` lie outside the heap. */
+static gc_object *assemble(gc_mutator *mutator, gc_object *string, gc_object *value, bool is_wide)
+{
+    FIELD(uint8_t, string, JAVA_STRING, "coder") = is_wide;
+    gc_store(mutator, &FIELD(gc_ref, string, JAVA_STRING, "value"), value);
+    return string;
+}
+
+gc_object *string_try_blank(gc_mutator *mutator, size_t length, bool is_wide)
+{
+    size_t size = length << is_wide;
+    gc_object *value = size <= INT32_MAX ? gc_try_allocate_array(mutator, vm.primitive_arrays['B']->layout, (uint32_t)size) : NULL;
+    gc_object *string = value ? gc_try_allocate(mutator, vm.string_class->layout) : NULL;
+    return string ? assemble(mutator, string, value, is_wide) : NULL;
+}
+
+gc_object *string_try_new(gc_mutator *mutator, vm_chars chars)
+{
+    bool is_wide = needs_wide(chars);
+    gc_object *string = string_try_blank(mutator, chars.length, is_wide);
+    if (string)
+        chars_copy(chars, (uint8_t *)string_chars(string).bytes, is_wide);
+    return string;
+}
+
+/* `chars` lie outside the heap. It does not initialise String, whose own constants come through here. */
 static gc_object *string_new(vm_thread *thread, vm_chars chars)
 {
     GC_SCOPE(thread->mutator);
-    size_t size = chars_size_bytes(chars);
+    bool is_wide = needs_wide(chars);
+    size_t size = chars.length << is_wide;
     if (size > INT32_MAX) {
         throw_out_of_memory(thread, "Requested array size exceeds VM limit");
         return NULL;
@@ -121,8 +166,11 @@ static gc_object *string_new(vm_thread *thread, vm_chars chars)
     gc_handle value = gc_hold(thread->mutator, array_new(thread, vm.primitive_arrays['B'], (int32_t)size));
     if (!*value)
         return NULL;
-    memcpy(ARRAY_ELEMENTS(uint8_t, *value), chars.bytes, size);
-    return string_around(thread, value, chars.is_wide);
+    chars_copy(chars, ARRAY_ELEMENTS(uint8_t, *value), is_wide);
+    gc_object *string = gc_allocate(thread->mutator, vm.string_class->layout);
+    if (!string)
+        throw_heap_exhausted(thread);
+    return string ? assemble(thread->mutator, string, *value, is_wide) : NULL;
 }
 
 gc_object *string_from_utf8(vm_thread *thread, const char *text)
@@ -133,8 +181,7 @@ gc_object *string_from_utf8(vm_thread *thread, const char *text)
 
 gc_object *string_from_utf16(vm_thread *thread, const uint16_t *chars, size_t length)
 {
-    AUTO_FREE uint8_t *buffer = vm_reallocate(NULL, length + 1);
-    return string_new(thread, narrow_if_possible(chars, length, buffer));
+    return string_new(thread, (vm_chars){(const uint8_t *)chars, length, true});
 }
 
 /* ---- The intern table: chained buckets of weak globals ---- */

@@ -2,7 +2,8 @@
 #ifndef VM_OBJECTS_STRINGS_H
 #define VM_OBJECTS_STRINGS_H
 
-#include "vm/vm.h"
+#include "vm/classes/known.h"
+#include "vm/objects/object.h"
 
 /* These work as soon as String and byte[] are loaded. NULL text gives NULL with no exception. */
 gc_object *string_from_utf8(vm_thread *thread, const char *text);
@@ -24,7 +25,13 @@ typedef struct {
     bool is_wide;
 } vm_chars;
 
-vm_chars string_chars(const gc_object *string); /* points into the heap */
+/* Points into the heap. */
+static inline vm_chars string_chars(const gc_object *string)
+{
+    const gc_object *value = GET_REF(string, JAVA_STRING, "value");
+    bool is_wide = FIELD(uint8_t, string, JAVA_STRING, "coder");
+    return (vm_chars){ARRAY_ELEMENTS(uint8_t, value), gc_array_length(value) >> is_wide, is_wide};
+}
 
 static inline uint16_t chars_at(vm_chars chars, size_t index)
 {
@@ -47,9 +54,23 @@ static inline bool chars_equal(vm_chars a, vm_chars b)
            __builtin_memcmp(a.bytes, b.bytes, chars_size_bytes(a)) == 0;
 }
 
+/* How many characters from the start are no greater than `limit`, which is 0x7f or 0xff. */
+size_t chars_count_up_to(vm_chars chars, uint16_t limit);
+/* Stores them in one or two bytes each, dropping the high byte of any that does not fit. */
+void chars_copy(vm_chars chars, void *out, bool is_wide);
+
+typedef struct {
+    uint8_t bytes[sizeof "-9223372036854775808"];
+} vm_digits;
+vm_chars chars_of_number(int64_t number, vm_digits *buffer); /* in decimal */
+
+/* NULL, with no exception, if the allocation buffer has no room. The second makes `length` zeroes, for the
+ * caller to overwrite. */
+gc_object *string_try_new(gc_mutator *mutator, vm_chars chars);
+gc_object *string_try_blank(gc_mutator *mutator, size_t length, bool is_wide);
+
 /* Takes one code point. A byte that starts no well-formed sequence stands for itself. */
 uint32_t utf8_next(const uint8_t **cursor);
-void chars_to_utf16(vm_chars chars, uint16_t *out);
 /* Returns the size without the terminator. With a NULL `out` it only measures. */
 size_t chars_to_utf8(vm_chars chars, char *out);
 

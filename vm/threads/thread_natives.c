@@ -27,25 +27,12 @@ static vm_value object_notify_all(vm_thread *thread, vm_value *arguments)
     return VM_VOID;
 }
 
-static vm_value current_thread(vm_thread *thread, vm_value *arguments)
-{
-    (void)arguments;
-    return VM_REF(thread->object);
-}
-
 const vm_native_entry thread_natives[] = {
     {"java/lang/Object", "wait", "(J)V", object_wait},
     {"java/lang/Object", "notify", NULL, object_notify},
     {"java/lang/Object", "notifyAll", NULL, object_notify_all},
-    {JAVA_THREAD, "currentThread", NULL, current_thread},
     {0},
 };
-
-JNIEXPORT jobject JVM_CurrentThread(JNIEnv *env, UNUSED jclass class)
-{
-    VM_ENTER(env);
-    return jni_local(thread, thread->object);
-}
 
 JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object)
 {

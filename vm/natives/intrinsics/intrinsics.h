@@ -30,21 +30,39 @@ typedef struct {
     }
 
 extern const intrinsic_class object_intrinsics[], unsafe_intrinsics[], number_intrinsics[],
-    string_intrinsics[];
+    string_intrinsics[], text_intrinsics[], array_intrinsics[];
 
 #define INTRINSIC(name) static bool name(vm_thread *thread UNUSED, vm_value *a)
 
-/* For one that never declines. The expression reads the arguments as a[0], a[1] ... */
-#define TOTAL_INTRINSIC(name, expression) \
-    INTRINSIC(name)                       \
-    {                                     \
-        return give(a, expression);       \
+/* For those that are one expression, which reads the arguments as a[0], a[1] ... The first says whether it
+ * has done the work. The second never declines, and its expression is the result. */
+#define PARTIAL_INTRINSIC(name, expression) \
+    INTRINSIC(name) \
+    { \
+        return expression; \
     }
+#define TOTAL_INTRINSIC(name, expression) PARTIAL_INTRINSIC(name, give(a, expression))
 
 static inline bool give(vm_value *arguments, vm_value result)
 {
     arguments[0] = result;
     return true;
+}
+
+/* Declines when the allocation buffer had no room. */
+static inline bool give_new(vm_value *arguments, gc_object *object)
+{
+    return object && give(arguments, VM_REF(object));
+}
+
+static inline bool is_within(int64_t start, int64_t count, size_t length)
+{
+    return start >= 0 && count >= 0 && (size_t)(start + count) <= length;
+}
+
+static inline bool array_has(const gc_object *array, int64_t start, int64_t count)
+{
+    return array && is_within(start, count, gc_array_length(array));
 }
 
 #endif

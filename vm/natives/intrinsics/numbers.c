@@ -1,5 +1,6 @@
 /* Intrinsics of arithmetic. */
 #include "vm/natives/intrinsics/intrinsics.h"
+#include "vm/objects/strings.h"
 #include <math.h>
 
 #define VM_DOUBLE(value) ((vm_value){.d = (value)})
@@ -24,6 +25,68 @@ TOTAL_INTRINSIC(long_trailing_zeros, VM_INT(a[0].j ? __builtin_ctzll(a[0].bits) 
 TOTAL_INTRINSIC(long_bit_count, VM_INT(__builtin_popcountll(a[0].bits)))
 TOTAL_INTRINSIC(long_reverse_bytes, VM_LONG((int64_t)__builtin_bswap64(a[0].bits)))
 
+PARTIAL_INTRINSIC(long_to_string, give_new(a, string_try_new(thread->mutator, chars_of_number(a[0].j, &(vm_digits){0}))))
+
+PARTIAL_INTRINSIC(int_to_string, give_new(a, string_try_new(thread->mutator, chars_of_number(a[0].i, &(vm_digits){0}))))
+
+/* Math allows an error of one unit in the last place, which the C library keeps within. The two disagree on
+ * some infinities and NaNs, so those are left to Java. */
+#define DEFINE_APPROXIMATION(name, ...)                                 \
+    INTRINSIC(approximate_##name)                                       \
+    {                                                                   \
+        const double operands[] = {__VA_ARGS__}, result = name(__VA_ARGS__); \
+        return isfinite(operands[0]) && isfinite(operands[COUNT_OF(operands) - 1]) && !isnan(result) && give(a, VM_DOUBLE(result)); \
+    }
+DEFINE_APPROXIMATION(sin, a[0].d)
+DEFINE_APPROXIMATION(cos, a[0].d)
+DEFINE_APPROXIMATION(tan, a[0].d)
+DEFINE_APPROXIMATION(exp, a[0].d)
+DEFINE_APPROXIMATION(log, a[0].d)
+DEFINE_APPROXIMATION(pow, a[0].d, a[1].d)
+
+/* ---- BigInteger, whose digits are 32 bits each, the most significant first ---- */
+
+/* Adds factor * digits to the `count` digits that end at `sum_end`, and returns the carry. */
+static uint32_t add_product(uint32_t *sum_end, const uint32_t *digits, int32_t count, uint64_t factor)
+{
+    uint64_t carry = 0;
+    while (count-- > 0) {
+        carry += digits[count] * factor + *--sum_end;
+        *sum_end = (uint32_t)carry;
+        carry >>= 32;
+    }
+    return (uint32_t)carry;
+}
+
+/* implMulAdd(sum, digits, digits of sum to skip at its end, count, factor) */
+INTRINSIC(big_add_product)
+{
+    if (!array_has(a[0].ref, a[2].i, a[3].i) || !array_has(a[1].ref, 0, a[3].i))
+        return false;
+    uint32_t *end = ARRAY_ELEMENTS(uint32_t, a[0].ref) + gc_array_length(a[0].ref) - a[2].i;
+    return give(a, VM_INT(add_product(end, ARRAY_ELEMENTS(uint32_t, a[1].ref), a[3].i, (uint32_t)a[4].i)));
+}
+
+/* implMultiplyToLen(x, its length, y, its length, room for the product or null). It cannot stop for a
+ * collection, so it takes only small numbers: BigInteger splits large ones, unless the other is tiny. */
+INTRINSIC(big_multiply)
+{
+    enum { MOST_STEPS = 1 << 18 };
+    int32_t x_count = a[1].i, y_count = a[3].i;
+    if (!array_has(a[0].ref, 0, x_count) || !array_has(a[2].ref, 0, y_count) || (int64_t)x_count * y_count > MOST_STEPS)
+        return false;
+    gc_object *product = a[4].ref;
+    if (!array_has(product, x_count, y_count) &&
+        !(product = gc_try_allocate_array(thread->mutator, vm.primitive_arrays['I']->layout, x_count + y_count)))
+        return false;
+    uint32_t *digits = ARRAY_ELEMENTS(uint32_t, product);
+    memset(digits + x_count, 0, y_count * sizeof *digits);
+    for (int32_t i = x_count; i-- > 0;)
+        digits[i] = add_product(digits + i + 1 + y_count, ARRAY_ELEMENTS(uint32_t, a[2].ref), y_count,
+                                ARRAY_ELEMENTS(uint32_t, a[0].ref)[i]);
+    return give(a, VM_REF(product));
+}
+
 /* clang-format off */
 #define BIT_ROWS(type)                                                                                       \
     {"numberOfLeadingZeros", NULL, type##_leading_zeros}, {"bitCount", NULL, type##_bit_count},              \
@@ -37,9 +100,12 @@ TOTAL_INTRINSIC(long_reverse_bytes, VM_LONG((int64_t)__builtin_bswap64(a[0].bits
 const intrinsic_class number_intrinsics[] = {
     {"java/lang/Float", METHODS({"floatToRawIntBits", NULL, same_bits}, {"intBitsToFloat", NULL, same_bits})},
     {"java/lang/Double", METHODS({"doubleToRawLongBits", NULL, same_bits}, {"longBitsToDouble", NULL, same_bits})},
-    {"java/lang/Integer", METHODS(BIT_ROWS(int))},
-    {"java/lang/Long", METHODS(BIT_ROWS(long))},
-    {"java/lang/Math", METHODS(EXACT_ROWS)},
+    {"java/lang/Integer", METHODS(BIT_ROWS(int), {"toString", "(I)", int_to_string})},
+    {"java/lang/Long", METHODS(BIT_ROWS(long), {"toString", "(J)", long_to_string})},
+    {"java/lang/Math", METHODS(EXACT_ROWS,
+        {"sin", NULL, approximate_sin}, {"cos", NULL, approximate_cos}, {"tan", NULL, approximate_tan},
+        {"exp", NULL, approximate_exp}, {"log", NULL, approximate_log}, {"pow", NULL, approximate_pow})},
+    {"java/math/BigInteger", METHODS({"implMulAdd", NULL, big_add_product}, {"implMultiplyToLen", NULL, big_multiply})},
     {"java/lang/StrictMath", METHODS(EXACT_ROWS)},
     {0},
 };
