@@ -16,3 +16,6 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   set_source_files_properties(interp/interpreter.c PROPERTIES COMPILE_OPTIONS
                               "-fno-gcse;-fno-crossjumping;-fno-tree-vectorize")
 endif()
+
+add_subdirectory(guest)
+add_dependencies(jvm tenure-guest)
