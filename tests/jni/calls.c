@@ -19,29 +19,32 @@ JNIEXPORT jint JNI_OnLoad(JavaVM *vm, void *reserved UNUSED)
 }
 
 /* More of each kind than there are registers for. */
-#define MIXED(n) jboolean z##n, jdouble d##n, jbyte b##n, jfloat f##n, jchar c##n, jobject l##n, jshort s##n, jfloat g##n, jint i##n, jlong j##n
+#define MIXED(n)                                                                                 \
+    jboolean z##n, jdouble d##n, jbyte b##n, jfloat f##n, jchar c##n, jobject l##n, jshort s##n, \
+        jfloat g##n, jint i##n, jlong j##n
 #define PASSED(n) z##n, d##n, b##n, f##n, c##n, l##n, s##n, g##n, i##n, j##n
 #define GROUP "ZDBFCLjava/lang/Object;SFIJ"
 
 JNIEXPORT jobject Java_JniCalls_mixed(JNIEnv *env, jobject self, MIXED(1), MIXED(2), MIXED(3))
 {
     collect(env);
-    jmethodID method = JNI(GetMethodID, JNI(GetObjectClass, self), "list", "(" GROUP GROUP GROUP ")Ljava/lang/Object;");
+    jmethodID method =
+        JNI(GetMethodID, JNI(GetObjectClass, self), "list", "(" GROUP GROUP GROUP ")Ljava/lang/Object;");
     return JNI(CallObjectMethod, self, method, PASSED(1), PASSED(2), PASSED(3));
 }
 
-JNIEXPORT jlong Java_JniCalls_integers(JNIEnv *env UNUSED, jclass class UNUSED, jbyte b, jchar c, jshort s, jint i,
-                                       jlong j, jboolean z, jbyte last)
+JNIEXPORT jlong Java_JniCalls_integers(JNIEnv *env UNUSED, jclass class UNUSED, jbyte b, jchar c, jshort s,
+                                       jint i, jlong j, jboolean z, jbyte last)
 {
     SAY("%d %d %d %d %ld %d %d", b, c, s, i, j, z, last);
     return j + i;
 }
 
 /* Each of these leaves bits set above its Java type's. */
-#define DEFINE_NARROWING(name)                                                             \
+#define DEFINE_NARROWING(name)                                                                \
     JNIEXPORT jlong Java_JniCalls_##name(JNIEnv *env UNUSED, jclass class UNUSED, jlong bits) \
-    {                                                                                      \
-        return bits;                                                                       \
+    {                                                                                         \
+        return bits;                                                                          \
     }
 DEFINE_NARROWING(asBoolean)
 DEFINE_NARROWING(asByte)
@@ -107,7 +110,8 @@ static void *run_attached(void *data)
     return NULL;
 }
 
-JNIEXPORT void Java_JniCalls_runOnNewThread(JNIEnv *env, jclass class UNUSED, jobject task, jboolean is_daemon)
+JNIEXPORT void Java_JniCalls_runOnNewThread(JNIEnv *env, jclass class UNUSED, jobject task,
+                                            jboolean is_daemon)
 {
     attachment work = {.task = JNI(NewGlobalRef, task), .is_daemon = is_daemon};
     JNI(GetJavaVM, &work.vm);

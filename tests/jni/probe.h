@@ -5,8 +5,8 @@
 #include <jni.h>
 #include <stdio.h>
 
-#define JNI(function, ...) (*env)->function(env, ##__VA_ARGS__)
-#define SAY(format, ...) (printf(format "\n", ##__VA_ARGS__), fflush(stdout))
+#define JNI(function, ...) (*env)->function(env __VA_OPT__(, ) __VA_ARGS__)
+#define SAY(format, ...) (printf(format "\n" __VA_OPT__(, ) __VA_ARGS__), fflush(stdout))
 #define SHOW(expression) SAY("%s = %.17g", #expression, (double)(expression))
 #define UNUSED __attribute__((unused))
 
@@ -26,12 +26,12 @@ static inline void show_object(JNIEnv *env, const char *label, jobject object)
 #define SHOW_OBJECT(expression) show_object(env, #expression, expression)
 
 /* Shows the class of the exception that `statement` leaves, and clears it. */
-#define SHOW_THROWN(statement)                                                           \
-    do {                                                                                 \
-        statement;                                                                       \
-        jthrowable thrown_ = JNI(ExceptionOccurred);                                     \
-        JNI(ExceptionClear);                                                             \
-        show_object(env, #statement, thrown_ ? JNI(GetObjectClass, thrown_) : NULL);     \
+#define SHOW_THROWN(statement)                                                       \
+    do {                                                                             \
+        statement;                                                                   \
+        jthrowable thrown_ = JNI(ExceptionOccurred);                                 \
+        JNI(ExceptionClear);                                                         \
+        show_object(env, #statement, thrown_ ? JNI(GetObjectClass, thrown_) : NULL); \
     } while (0)
 
 static inline void collect(JNIEnv *env)

@@ -4,72 +4,72 @@
 #include <string.h>
 
 #define STRING "Ljava/lang/String;"
-#define PRIMITIVES(X)                     \
-    X(Boolean, jboolean, z, "Z", 1)       \
-    X(Byte, jbyte, b, "B", -100)          \
-    X(Char, jchar, c, "C", 65000)         \
-    X(Short, jshort, s, "S", -30000)      \
-    X(Int, jint, i, "I", -2000000000)     \
-    X(Long, jlong, j, "J", -(1L << 50))   \
-    X(Float, jfloat, f, "F", -1.25f)      \
+#define PRIMITIVES(X)                   \
+    X(Boolean, jboolean, z, "Z", 1)     \
+    X(Byte, jbyte, b, "B", -100)        \
+    X(Char, jchar, c, "C", 65000)       \
+    X(Short, jshort, s, "S", -30000)    \
+    X(Int, jint, i, "I", -2000000000)   \
+    X(Long, jlong, j, "J", -(1L << 50)) \
+    X(Float, jfloat, f, "F", -1.25f)    \
     X(Double, jdouble, d, "D", 1e300)
 
 /* Evaluates `call`, which uses `list`, on the arguments after `method`. */
-#define WITH_LIST(name, type, call)                                                           \
+#define WITH_LIST(name, type, call)                                                               \
     static type name(JNIEnv *env, jobject self UNUSED, jclass base UNUSED, jmethodID method, ...) \
-    {                                                                                         \
-        va_list list;                                                                         \
-        va_start(list, method);                                                               \
-        type result = call;                                                                   \
-        va_end(list);                                                                         \
-        return result;                                                                        \
+    {                                                                                             \
+        va_list list;                                                                             \
+        va_start(list, method);                                                                   \
+        type result = call;                                                                       \
+        va_end(list);                                                                             \
+        return result;                                                                            \
     }
 
-#define DEFINE_CALLS(Type, type, member, descriptor, SHOW_RESULT)                                       \
-    WITH_LIST(virtual_##Type, type, JNI(Call##Type##MethodV, self, method, list))                       \
-    WITH_LIST(exact_##Type, type, JNI(CallNonvirtual##Type##MethodV, self, base, method, list))         \
-    WITH_LIST(static_##Type, type, JNI(CallStatic##Type##MethodV, base, method, list))                  \
-    static void use_members_of_##Type(JNIEnv *env, jobject self, jclass base, type value)               \
-    {                                                                                                   \
-        jvalue array[] = {{.member = value}};                                                           \
-        jmethodID method = JNI(GetMethodID, base, "echo", "(" descriptor ")" descriptor);               \
-        SHOW_RESULT(JNI(Call##Type##Method, self, method, value));                                      \
-        SHOW_RESULT(JNI(Call##Type##MethodA, self, method, array));                                     \
-        SHOW_RESULT(virtual_##Type(env, self, base, method, value));                                    \
-        SHOW_RESULT(JNI(CallNonvirtual##Type##Method, self, base, method, value));                      \
-        SHOW_RESULT(JNI(CallNonvirtual##Type##MethodA, self, base, method, array));                     \
-        SHOW_RESULT(exact_##Type(env, self, base, method, value));                                      \
-        method = JNI(GetStaticMethodID, base, "same", "(" descriptor ")" descriptor);                   \
-        SHOW_RESULT(JNI(CallStatic##Type##Method, base, method, value));                                \
-        SHOW_RESULT(JNI(CallStatic##Type##MethodA, base, method, array));                               \
-        SHOW_RESULT(static_##Type(env, self, base, method, value));                                     \
-        jfieldID field = JNI(GetFieldID, JNI(GetObjectClass, self), #member, descriptor);               \
-        JNI(Set##Type##Field, self, field, value);                                                      \
-        SHOW_RESULT(JNI(Get##Type##Field, self, field));                                                \
-        field = JNI(GetStaticFieldID, base, "s" #member, descriptor);                                   \
-        JNI(SetStatic##Type##Field, base, field, value);                                                \
-        SHOW_RESULT(JNI(GetStatic##Type##Field, base, field));                                          \
+#define DEFINE_CALLS(Type, type, member, descriptor, SHOW_RESULT)                               \
+    WITH_LIST(virtual_##Type, type, JNI(Call##Type##MethodV, self, method, list))               \
+    WITH_LIST(exact_##Type, type, JNI(CallNonvirtual##Type##MethodV, self, base, method, list)) \
+    WITH_LIST(static_##Type, type, JNI(CallStatic##Type##MethodV, base, method, list))          \
+    static void use_members_of_##Type(JNIEnv *env, jobject self, jclass base, type value)       \
+    {                                                                                           \
+        jvalue array[] = {{.member = value}};                                                   \
+        jmethodID method = JNI(GetMethodID, base, "echo", "(" descriptor ")" descriptor);       \
+        SHOW_RESULT(JNI(Call##Type##Method, self, method, value));                              \
+        SHOW_RESULT(JNI(Call##Type##MethodA, self, method, array));                             \
+        SHOW_RESULT(virtual_##Type(env, self, base, method, value));                            \
+        SHOW_RESULT(JNI(CallNonvirtual##Type##Method, self, base, method, value));              \
+        SHOW_RESULT(JNI(CallNonvirtual##Type##MethodA, self, base, method, array));             \
+        SHOW_RESULT(exact_##Type(env, self, base, method, value));                              \
+        method = JNI(GetStaticMethodID, base, "same", "(" descriptor ")" descriptor);           \
+        SHOW_RESULT(JNI(CallStatic##Type##Method, base, method, value));                        \
+        SHOW_RESULT(JNI(CallStatic##Type##MethodA, base, method, array));                       \
+        SHOW_RESULT(static_##Type(env, self, base, method, value));                             \
+        jfieldID field = JNI(GetFieldID, JNI(GetObjectClass, self), #member, descriptor);       \
+        JNI(Set##Type##Field, self, field, value);                                              \
+        SHOW_RESULT(JNI(Get##Type##Field, self, field));                                        \
+        field = JNI(GetStaticFieldID, base, "s" #member, descriptor);                           \
+        JNI(SetStatic##Type##Field, base, field, value);                                        \
+        SHOW_RESULT(JNI(GetStatic##Type##Field, base, field));                                  \
     }
 
-#define DEFINE_PRIMITIVE(Type, type, member, descriptor, value)              \
-    DEFINE_CALLS(Type, type, member, descriptor, SHOW)                       \
-    static void use_array_of_##Type(JNIEnv *env)                             \
-    {                                                                        \
-        jarray array = JNI(New##Type##Array, 4);                             \
-        type seen[4] = {value};                                              \
-        JNI(Set##Type##ArrayRegion, array, 1, 1, seen);                      \
-        type *elements = JNI(Get##Type##ArrayElements, array, NULL);         \
-        collect(env);                                                        \
-        elements[2] = elements[1];                                           \
-        JNI(Release##Type##ArrayElements, array, elements, JNI_COMMIT);      \
-        elements[3] = elements[1];                                           \
-        JNI(Release##Type##ArrayElements, array, elements, JNI_ABORT);       \
-        JNI(Get##Type##ArrayRegion, array, 0, 4, seen);                      \
-        for (int i = 0; i < JNI(GetArrayLength, array); i++)                 \
-            SHOW(seen[i]);                                                   \
-        SHOW_THROWN(JNI(Get##Type##ArrayRegion, array, 2, 3, seen));         \
-        SHOW_THROWN(JNI(Set##Type##ArrayRegion, array, -1, 1, seen));        \
-        SHOW_THROWN(JNI(New##Type##Array, -1));                              \
+#define DEFINE_PRIMITIVE(Type, type, member, descriptor, value)         \
+    DEFINE_CALLS(Type, type, member, descriptor, SHOW)                  \
+    static void use_array_of_##Type(JNIEnv *env)                        \
+    {                                                                   \
+        jarray array = JNI(New##Type##Array, 4);                        \
+        type seen[4] = {value};                                         \
+        JNI(Set##Type##ArrayRegion, array, 1, 1, seen);                 \
+        type *elements = JNI(Get##Type##ArrayElements, array, NULL);    \
+        collect(env);                                                   \
+        elements[2] = elements[1];                                      \
+        JNI(Release##Type##ArrayElements, array, elements, JNI_COMMIT); \
+        elements[3] = elements[1];                                      \
+        JNI(Release##Type##ArrayElements, array, elements, JNI_ABORT);  \
+        JNI(Get##Type##ArrayRegion, array, 0, 4, seen);                 \
+        for (int i = 0; i < JNI(GetArrayLength, array); i++)            \
+            SHOW(seen[i]);                                              \
+        SHOW_THROWN(JNI(Get##Type##ArrayRegion, array, 2, 3, seen));    \
+        SHOW_THROWN(JNI(Set##Type##ArrayRegion, array, -1, 1, seen));   \
+        SHOW_THROWN(JNI(New##Type##Array, -1));                         \
     }
 PRIMITIVES(DEFINE_PRIMITIVE)
 DEFINE_CALLS(Object, jobject, l, STRING, SHOW_OBJECT)
@@ -112,9 +112,11 @@ JNIEXPORT void Java_JniTable_members(JNIEnv *env, jobject self, jclass base)
     SHOW(JNI(FromReflectedMethod, JNI(ToReflectedMethod, integer, method, JNI_FALSE)) == method);
     jfieldID field = JNI(GetStaticFieldID, integer, "MAX_VALUE", "I");
     SHOW_OBJECT(JNI(ToReflectedField, integer, field, JNI_TRUE));
-    SHOW(JNI(GetStaticIntField, integer, JNI(FromReflectedField, JNI(ToReflectedField, integer, field, JNI_TRUE))));
-    SHOW_OBJECT(JNI(CallObjectMethod, self,
-                    JNI(GetMethodID, JNI(FindClass, "java/util/function/Supplier"), "get", "()Ljava/lang/Object;")));
+    SHOW(JNI(GetStaticIntField, integer,
+             JNI(FromReflectedField, JNI(ToReflectedField, integer, field, JNI_TRUE))));
+    SHOW_OBJECT(
+        JNI(CallObjectMethod, self,
+            JNI(GetMethodID, JNI(FindClass, "java/util/function/Supplier"), "get", "()Ljava/lang/Object;")));
 
     SHOW_THROWN(JNI(GetMethodID, base, "absent", "()V"));
     SHOW_THROWN(JNI(GetMethodID, base, "printStatic", "(I)V"));
@@ -186,7 +188,8 @@ JNIEXPORT void Java_JniTable_references(JNIEnv *env, jclass self)
 {
     jobject local = JNI(NewStringUTF, "kept"), global = JNI(NewGlobalRef, local);
     jweak weak = JNI(NewWeakGlobalRef, local);
-    SHOW(JNI(GetObjectRefType, local) * 100 + JNI(GetObjectRefType, global) * 10 + JNI(GetObjectRefType, weak));
+    SHOW(JNI(GetObjectRefType, local) * 100 + JNI(GetObjectRefType, global) * 10 +
+         JNI(GetObjectRefType, weak));
     JNI(DeleteLocalRef, local);
     collect(env);
     SHOW(JNI(IsSameObject, weak, global));
@@ -208,7 +211,8 @@ JNIEXPORT void Java_JniTable_references(JNIEnv *env, jclass self)
     SHOW(JNI(GetArrayLength, survivor));
     SHOW(JNI(IsSameObject, weak, NULL));
 
-    jobjectArray array = JNI(NewObjectArray, 2, JNI(FindClass, "java/lang/String"), JNI(NewStringUTF, "first"));
+    jobjectArray array =
+        JNI(NewObjectArray, 2, JNI(FindClass, "java/lang/String"), JNI(NewStringUTF, "first"));
     JNI(SetObjectArrayElement, array, 1, JNI(NewStringUTF, "second"));
     collect(env);
     SHOW_OBJECT(JNI(GetObjectArrayElement, array, 0));

@@ -8,7 +8,7 @@
 #include "vm/runtime/exceptions.h"
 
 #define RECIPE_TAGS "\1\2"
-enum { ARGUMENT_TAG = 1, CONSTANT_TAG = 2, MOST_ARGUMENT_SLOTS = 200, LONGEST_NUMBER = 20 };
+enum { ARGUMENT_TAG = 1, CONSTANT_TAG = 2, MOST_ARGUMENT_SLOTS = 200 };
 
 typedef struct {
     char type; /* of the next argument, or 0 for `literal` */
@@ -27,23 +27,11 @@ typedef struct {
     gc_handle string; /* where `chars` are, if they lie in the heap */
     union {
         uint16_t character;
-        uint8_t digits[LONGEST_NUMBER];
+        vm_digits digits;
     };
 } part;
 
 #define LITERAL(text) ((vm_chars){(const uint8_t *)(text), sizeof(text) - 1, false})
-
-static vm_chars spell_number(part *out, int64_t number)
-{
-    uint8_t *end = out->digits + LONGEST_NUMBER, *first = end;
-    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    do
-        *--first = (uint8_t)('0' + rest % 10);
-    while (rest /= 10);
-    if (number < 0)
-        *--first = '-';
-    return (vm_chars){first, (size_t)(end - first), false};
-}
 
 static gc_object *ask_java(vm_thread *thread, char type, const vm_value *argument)
 {
@@ -61,16 +49,13 @@ static vm_chars spell(vm_thread *thread, char type, vm_value *argument, part *ou
     case 'Z':
         return argument->i ? LITERAL("true") : LITERAL("false");
     case 'C':
-        if ((uint16_t)argument->i > UINT8_MAX)
-            out->character = (uint16_t)argument->i;
-        else
-            out->digits[0] = (uint8_t)argument->i;
-        return (vm_chars){out->digits, 1, (uint16_t)argument->i > UINT8_MAX};
+        out->character = (uint16_t)argument->i;
+        return (vm_chars){(const uint8_t *)&out->character, 1, (uint16_t)argument->i > UINT8_MAX};
     case 'B':
     case 'S':
     case 'I':
     case 'J':
-        return spell_number(out, type == 'J' ? argument->j : argument->i);
+        return chars_of_number(type == 'J' ? argument->j : argument->i, &out->digits);
     default:
         if (type == 'L' && !argument->ref)
             return LITERAL("null");
@@ -92,10 +77,7 @@ static gc_object *join(vm_thread *thread, const part *parts, uint32_t count, siz
     uint8_t *out = ARRAY_ELEMENTS(uint8_t, *value);
     for (const part *next = parts; next < parts + count; next++) {
         vm_chars chars = next->string ? string_chars(*next->string) : next->chars;
-        if (chars.is_wide == is_wide)
-            memcpy(out, chars.bytes, chars_size_bytes(chars));
-        else
-            chars_to_utf16(chars, (uint16_t *)out);
+        chars_copy(chars, out, is_wide);
         out += chars.length << is_wide;
     }
     return string_around(thread, value, is_wide);

@@ -8,7 +8,8 @@
 size_t chars_count_up_to(vm_chars chars, uint16_t limit)
 {
     size_t count = 0;
-    uint64_t excess = chars.is_wide ? (uint16_t)~limit * 0x0001000100010001u : (uint8_t)~limit * 0x0101010101010101u;
+    uint64_t excess =
+        chars.is_wide ? (uint16_t)~limit * 0x0001000100010001u : (uint8_t)~limit * 0x0101010101010101u;
     for (uint64_t word, step = sizeof word >> chars.is_wide; count + step <= chars.length; count += step) {
         memcpy(&word, chars.bytes + (count << chars.is_wide), sizeof word);
         if (word & excess)
@@ -117,18 +118,6 @@ static vm_chars decode(const char *text, uint16_t **buffer)
 }
 
 /* It does not initialise String, whose own constants come through here. */
-gc_object *string_around(vm_thread *thread, gc_handle value, bool is_wide)
-{
-    gc_object *string = gc_allocate(thread->mutator, vm.string_class->layout);
-    if (!string) {
-        throw_heap_exhausted(thread);
-        return NULL;
-    }
-    FIELD(uint8_t, string, JAVA_STRING, "coder") = is_wide;
-    SET_REF(thread, string, JAVA_STRING, "value", *value);
-    return string;
-}
-
 static gc_object *assemble(gc_mutator *mutator, gc_object *string, gc_object *value, bool is_wide)
 {
     FIELD(uint8_t, string, JAVA_STRING, "coder") = is_wide;
@@ -139,7 +128,9 @@ static gc_object *assemble(gc_mutator *mutator, gc_object *string, gc_object *va
 gc_object *string_try_blank(gc_mutator *mutator, size_t length, bool is_wide)
 {
     size_t size = length << is_wide;
-    gc_object *value = size <= INT32_MAX ? gc_try_allocate_array(mutator, vm.primitive_arrays['B']->layout, (uint32_t)size) : NULL;
+    gc_object *value = size <= INT32_MAX
+                           ? gc_try_allocate_array(mutator, vm.primitive_arrays['B']->layout, (uint32_t)size)
+                           : NULL;
     gc_object *string = value ? gc_try_allocate(mutator, vm.string_class->layout) : NULL;
     return string ? assemble(mutator, string, value, is_wide) : NULL;
 }
@@ -151,6 +142,14 @@ gc_object *string_try_new(gc_mutator *mutator, vm_chars chars)
     if (string)
         chars_copy(chars, (uint8_t *)string_chars(string).bytes, is_wide);
     return string;
+}
+
+gc_object *string_around(vm_thread *thread, gc_handle value, bool is_wide)
+{
+    gc_object *string = gc_allocate(thread->mutator, vm.string_class->layout);
+    if (!string)
+        throw_heap_exhausted(thread);
+    return string ? assemble(thread->mutator, string, *value, is_wide) : NULL;
 }
 
 /* `chars` lie outside the heap. It does not initialise String, whose own constants come through here. */
@@ -167,10 +166,7 @@ static gc_object *string_new(vm_thread *thread, vm_chars chars)
     if (!*value)
         return NULL;
     chars_copy(chars, ARRAY_ELEMENTS(uint8_t, *value), is_wide);
-    gc_object *string = gc_allocate(thread->mutator, vm.string_class->layout);
-    if (!string)
-        throw_heap_exhausted(thread);
-    return string ? assemble(thread->mutator, string, *value, is_wide) : NULL;
+    return string_around(thread, value, is_wide);
 }
 
 gc_object *string_from_utf8(vm_thread *thread, const char *text)

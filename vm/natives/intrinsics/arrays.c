@@ -44,18 +44,18 @@ static bool fill(vm_thread *thread, gc_object *array, int64_t start, int64_t end
     return true;
 }
 
-PARTIAL_INTRINSIC(fill_all, a[0].ref && fill(thread, a[0].ref, 0, gc_array_length(a[0].ref), a[1]))
+PARTIAL_INTRINSIC(fill_all, a[0].ref &&fill(thread, a[0].ref, 0, gc_array_length(a[0].ref), a[1]))
 PARTIAL_INTRINSIC(fill_range, fill(thread, a[0].ref, a[1].i, a[2].i, a[3]))
 
-#define DEFINE_HASH(name, type)                                               \
-    INTRINSIC(name)                                                           \
-    {                                                                         \
-        if (!a[0].ref || gc_array_length(a[0].ref) > MOST_ELEMENTS)           \
-            return false;                                                     \
-        uint32_t hash = 1;                                                    \
-        for (uint32_t i = 0; i < gc_array_length(a[0].ref); i++)              \
-            hash = hash * 31 + (uint32_t)ARRAY_ELEMENTS(type, a[0].ref)[i];   \
-        return give(a, VM_INT(hash));                                         \
+#define DEFINE_HASH(name, type)                                             \
+    INTRINSIC(name)                                                         \
+    {                                                                       \
+        if (!a[0].ref || gc_array_length(a[0].ref) > MOST_ELEMENTS)         \
+            return false;                                                   \
+        uint32_t hash = 1;                                                  \
+        for (uint32_t i = 0; i < gc_array_length(a[0].ref); i++)            \
+            hash = hash * 31 + (uint32_t)ARRAY_ELEMENTS(type, a[0].ref)[i]; \
+        return give(a, VM_INT(hash));                                       \
     }
 DEFINE_HASH(hash_bytes, int8_t)
 DEFINE_HASH(hash_chars, uint16_t)
@@ -73,8 +73,8 @@ INTRINSIC(equals)
                                  length * layout->element_bytes) == 0));
 }
 
-/* vectorizedMismatch(base, offset, base, offset, count, log2 of the element size) gives the index of the first
- * difference, or the complement of how many elements it left unread. */
+/* vectorizedMismatch(base, offset, base, offset, count, log2 of the element size) gives the index of the
+ * first difference, or the complement of how many elements it left unread. */
 INTRINSIC(mismatch)
 {
     if (a[4].i < 0 || a[4].i > MOST_ELEMENTS)

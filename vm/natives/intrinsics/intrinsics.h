@@ -37,9 +37,9 @@ extern const intrinsic_class object_intrinsics[], unsafe_intrinsics[], number_in
 /* For those that are one expression, which reads the arguments as a[0], a[1] ... The first says whether it
  * has done the work. The second never declines, and its expression is the result. */
 #define PARTIAL_INTRINSIC(name, expression) \
-    INTRINSIC(name) \
-    { \
-        return expression; \
+    INTRINSIC(name)                         \
+    {                                       \
+        return expression;                  \
     }
 #define TOTAL_INTRINSIC(name, expression) PARTIAL_INTRINSIC(name, give(a, expression))
 

@@ -25,17 +25,20 @@ TOTAL_INTRINSIC(long_trailing_zeros, VM_INT(a[0].j ? __builtin_ctzll(a[0].bits) 
 TOTAL_INTRINSIC(long_bit_count, VM_INT(__builtin_popcountll(a[0].bits)))
 TOTAL_INTRINSIC(long_reverse_bytes, VM_LONG((int64_t)__builtin_bswap64(a[0].bits)))
 
-PARTIAL_INTRINSIC(long_to_string, give_new(a, string_try_new(thread->mutator, chars_of_number(a[0].j, &(vm_digits){0}))))
+PARTIAL_INTRINSIC(long_to_string,
+                  give_new(a, string_try_new(thread->mutator, chars_of_number(a[0].j, &(vm_digits){0}))))
 
-PARTIAL_INTRINSIC(int_to_string, give_new(a, string_try_new(thread->mutator, chars_of_number(a[0].i, &(vm_digits){0}))))
+PARTIAL_INTRINSIC(int_to_string,
+                  give_new(a, string_try_new(thread->mutator, chars_of_number(a[0].i, &(vm_digits){0}))))
 
 /* Math allows an error of one unit in the last place, which the C library keeps within. The two disagree on
  * some infinities and NaNs, so those are left to Java. */
-#define DEFINE_APPROXIMATION(name, ...)                                 \
-    INTRINSIC(approximate_##name)                                       \
-    {                                                                   \
-        const double operands[] = {__VA_ARGS__}, result = name(__VA_ARGS__); \
-        return isfinite(operands[0]) && isfinite(operands[COUNT_OF(operands) - 1]) && !isnan(result) && give(a, VM_DOUBLE(result)); \
+#define DEFINE_APPROXIMATION(name, ...)                                                                 \
+    INTRINSIC(approximate_##name)                                                                       \
+    {                                                                                                   \
+        const double operands[] = {__VA_ARGS__}, result = name(__VA_ARGS__);                            \
+        return isfinite(operands[0]) && isfinite(operands[COUNT_OF(operands) - 1]) && !isnan(result) && \
+               give(a, VM_DOUBLE(result));                                                              \
     }
 DEFINE_APPROXIMATION(sin, a[0].d)
 DEFINE_APPROXIMATION(cos, a[0].d)
@@ -73,11 +76,13 @@ INTRINSIC(big_multiply)
 {
     enum { MOST_STEPS = 1 << 18 };
     int32_t x_count = a[1].i, y_count = a[3].i;
-    if (!array_has(a[0].ref, 0, x_count) || !array_has(a[2].ref, 0, y_count) || (int64_t)x_count * y_count > MOST_STEPS)
+    if (!array_has(a[0].ref, 0, x_count) || !array_has(a[2].ref, 0, y_count) ||
+        (int64_t)x_count * y_count > MOST_STEPS)
         return false;
     gc_object *product = a[4].ref;
     if (!array_has(product, x_count, y_count) &&
-        !(product = gc_try_allocate_array(thread->mutator, vm.primitive_arrays['I']->layout, x_count + y_count)))
+        !(product =
+              gc_try_allocate_array(thread->mutator, vm.primitive_arrays['I']->layout, x_count + y_count)))
         return false;
     uint32_t *digits = ARRAY_ELEMENTS(uint32_t, product);
     memset(digits + x_count, 0, y_count * sizeof *digits);

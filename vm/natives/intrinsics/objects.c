@@ -21,12 +21,14 @@ INTRINSIC(clear_referent)
 }
 
 PARTIAL_INTRINSIC(copy_array, array_try_copy(thread, (vm_array_position){a[0].ref, a[1].i},
-                          (vm_array_position){a[2].ref, a[3].i}, a[4].i))
+                                             (vm_array_position){a[2].ref, a[3].i}, a[4].i))
 
 INTRINSIC(clone_array)
 {
     const vm_class *class = class_of(a[0].ref);
-    gc_object *copy = class->component ? gc_try_allocate_array(thread->mutator, class->layout, gc_array_length(a[0].ref)) : NULL;
+    gc_object *copy = class->component
+                          ? gc_try_allocate_array(thread->mutator, class->layout, gc_array_length(a[0].ref))
+                          : NULL;
     if (copy)
         gc_copy_contents(thread->mutator, copy, a[0].ref);
     return give_new(a, copy);
@@ -42,7 +44,7 @@ TOTAL_INTRINSIC(access_flags, VM_INT(CLASS(0)->access))
 TOTAL_INTRINSIC(superclass,
                 VM_REF(CLASS(0)->super && !class_is_interface(CLASS(0)) ? CLASS(0)->super->mirror : NULL))
 
-PARTIAL_INTRINSIC(is_assignable_from, a[1].ref && give(a, VM_INT(class_is_subtype(CLASS(1), CLASS(0)))))
+PARTIAL_INTRINSIC(is_assignable_from, a[1].ref &&give(a, VM_INT(class_is_subtype(CLASS(1), CLASS(0)))))
 
 const intrinsic_class object_intrinsics[] = {
     {JAVA_CLASS, METHODS({"isInstance", NULL, is_instance}, {"isAssignableFrom", NULL, is_assignable_from},
@@ -50,8 +52,9 @@ const intrinsic_class object_intrinsics[] = {
                          {"isPrimitive", NULL, is_primitive}, {"isHidden", NULL, is_hidden},
                          {"getSuperclass", NULL, superclass})},
     {"jdk/internal/reflect/Reflection", METHODS({"getClassAccessFlags", NULL, access_flags})},
-    {"java/lang/Object", METHODS({"getClass", NULL, get_class}, {"hashCode", NULL, identity_hash}, {"clone", NULL, clone_array})},
-{JAVA_THREAD, METHODS({"currentThread", NULL, current_thread})},
+    {"java/lang/Object",
+     METHODS({"getClass", NULL, get_class}, {"hashCode", NULL, identity_hash}, {"clone", NULL, clone_array})},
+    {JAVA_THREAD, METHODS({"currentThread", NULL, current_thread})},
     {"java/lang/System",
      METHODS({"arraycopy", NULL, copy_array}, {"identityHashCode", NULL, identity_hash},
              {"nanoTime", NULL, nano_time}, {"currentTimeMillis", NULL, current_time_ms})},

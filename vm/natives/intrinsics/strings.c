@@ -34,7 +34,8 @@ INTRINSIC(hash_code)
     return give(a, VM_INT(hash));
 }
 
-TOTAL_INTRINSIC(equals, VM_INT(a[0].ref == a[1].ref || (is_string(a[1].ref) && chars_equal(CHARS(0), CHARS(1)))))
+TOTAL_INTRINSIC(equals,
+                VM_INT(a[0].ref == a[1].ref || (is_string(a[1].ref) && chars_equal(CHARS(0), CHARS(1)))))
 
 static int32_t compare(vm_chars x, vm_chars y)
 {
@@ -51,9 +52,9 @@ static bool occurs_at(vm_chars chars, int64_t start, vm_chars part)
 }
 
 /* Defines an intrinsic whose first parameter is a string, and which declines a null one. */
-#define WITH_STRING(name, expression)                          \
-    INTRINSIC(name)                                            \
-    {                                                          \
+#define WITH_STRING(name, expression)                              \
+    INTRINSIC(name)                                                \
+    {                                                              \
         return is_string(a[1].ref) && give(a, VM_INT(expression)); \
     }
 WITH_STRING(compare_to, compare(CHARS(0), CHARS(1)))
@@ -73,18 +74,20 @@ static bool search(vm_value *a, vm_chars part, int32_t from)
     vm_chars chars = CHARS(0);
     size_t start = from < 0 ? 0 : (size_t)from < chars.length ? (size_t)from : chars.length;
     return !chars.is_wide && !part.is_wide &&
-           give_position(a, chars, memmem(chars.bytes + start, chars.length - start, part.bytes, part.length));
+           give_position(a, chars,
+                         memmem(chars.bytes + start, chars.length - start, part.bytes, part.length));
 }
 
 static bool search_char(vm_value *a, int32_t from)
 {
-    return (uint32_t)a[1].i <= UINT8_MAX && search(a, (vm_chars){&(uint8_t){(uint8_t)a[1].i}, 1, false}, from);
+    return (uint32_t)a[1].i <= UINT8_MAX &&
+           search(a, (vm_chars){&(uint8_t){(uint8_t)a[1].i}, 1, false}, from);
 }
 
 PARTIAL_INTRINSIC(index_of_char, search_char(a, 0))
 PARTIAL_INTRINSIC(index_of_char_from, search_char(a, a[2].i))
-PARTIAL_INTRINSIC(index_of, a[1].ref && search(a, CHARS(1), 0))
-PARTIAL_INTRINSIC(index_of_from, a[1].ref && search(a, CHARS(1), a[2].i))
+PARTIAL_INTRINSIC(index_of, a[1].ref &&search(a, CHARS(1), 0))
+PARTIAL_INTRINSIC(index_of_from, a[1].ref &&search(a, CHARS(1), a[2].i))
 
 INTRINSIC(last_index_of_char)
 {
@@ -93,7 +96,8 @@ INTRINSIC(last_index_of_char)
            give_position(a, chars, memrchr(chars.bytes, a[1].i, chars.length));
 }
 
-/* ---- Parts and sums. Java gives an existing string for an empty or whole result, so those are declined. ---- */
+/* ---- Parts and sums. Java gives an existing string for an empty or whole result, so those are declined.
+ * ---- */
 
 TOTAL_INTRINSIC(length, VM_INT(CHARS(0).length))
 PARTIAL_INTRINSIC(char_at, give_char(a, CHARS(0)))
@@ -124,7 +128,8 @@ INTRINSIC(concat)
     return give(a, VM_REF(sum));
 }
 
-/* ---- Builders. A program may race on one, so each field is read once and checked against the others. ---- */
+/* ---- Builders. A program may race on one, so each field is read once and checked against the others. ----
+ */
 
 #define COUNT(builder) FIELD(int32_t, builder, BUILDER, "count")
 
@@ -167,7 +172,8 @@ INTRINSIC(builder_char_at)
 INTRINSIC(builder_to_string)
 {
     vm_chars chars;
-    return builder_chars(a[0].ref, 0, &chars) && chars.length && give_new(a, string_try_new(thread->mutator, chars));
+    return builder_chars(a[0].ref, 0, &chars) && chars.length &&
+           give_new(a, string_try_new(thread->mutator, chars));
 }
 
 /* clang-format off */

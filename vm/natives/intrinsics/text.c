@@ -14,7 +14,8 @@ static bool is_between(int32_t c, char first, char last)
 #define IS_UPPER is_between(a[0].i, 'A', 'Z')
 #define IS_LOWER is_between(a[0].i, 'a', 'z')
 #define IS_DIGIT is_between(a[0].i, '0', '9')
-#define FOR_ASCII(name, expression) PARTIAL_INTRINSIC(name, (uint32_t)a[0].i <= ASCII_MAX && give(a, VM_INT(expression)))
+#define FOR_ASCII(name, expression) \
+    PARTIAL_INTRINSIC(name, (uint32_t)a[0].i <= ASCII_MAX && give(a, VM_INT(expression)))
 
 FOR_ASCII(is_upper, IS_UPPER)
 FOR_ASCII(is_lower, IS_LOWER)
@@ -34,7 +35,8 @@ static bool view(const vm_value *place, int64_t count, bool is_wide, vm_chars *c
     if (!array)
         return false;
     size_t size = (size_t)gc_array_length(array) * class_of(array)->layout->element_bytes;
-    *chars = chars_slice((vm_chars){ARRAY_ELEMENTS(uint8_t, array), 0, is_wide}, (uint32_t)place[1].i, (size_t)count);
+    *chars = chars_slice((vm_chars){ARRAY_ELEMENTS(uint8_t, array), 0, is_wide}, (uint32_t)place[1].i,
+                         (size_t)count);
     return is_within(place[1].i, count, size >> is_wide);
 }
 
@@ -64,7 +66,8 @@ INTRINSIC(compress)
 INTRINSIC(has_negatives)
 {
     vm_chars bytes;
-    return view(a, a[2].i, false, &bytes) && give(a, VM_INT(chars_count_up_to(bytes, ASCII_MAX) < bytes.length));
+    return view(a, a[2].i, false, &bytes) &&
+           give(a, VM_INT(chars_count_up_to(bytes, ASCII_MAX) < bytes.length));
 }
 
 INTRINSIC(get_wide_char)
