@@ -32,10 +32,10 @@ static bc_bytes find_below_roots(test_loader *loader, const char *name)
     if (bytes.data != NULL)
         return bytes;
     /* It is in an optional library. Unless it is thrown, an interface stands in: anything fits one. */
-    g_autofree char *stand_in =
-        g_strdup_printf(g_str_has_suffix(name, "Exception") ? ".class public %s\n.super java/lang/Exception"
-                                                            : ".interface public %s",
-                        name);
+    g_autofree char *stand_in = g_strdup_printf(g_str_has_suffix(name, "Exception")
+                                                    ? ".class public %s\n.super java/lang/RuntimeException"
+                                                    : ".interface public %s",
+                                                name);
     bc_error error;
     absent_count++;
     return bc_assemble(&loader->arena, (bc_source){.text = bc_text_of(stand_in)}, &error).file;

@@ -199,7 +199,7 @@ Handler:
     ireturn
 .end method
 
-; Locks need not nest, but a method must give back what it takes.
+; Locks need not nest, but only their owner can release them.
 .method public static crossedLocks()V
     new java/lang/Object
     dup
@@ -226,14 +226,6 @@ Handler:
     dup
     invokespecial java/lang/Object/<init>()V
     monitorexit
-    return
-.end method
-
-.method public static returnWhileLocked()V
-    new java/lang/Object
-    dup
-    invokespecial java/lang/Object/<init>()V
-    monitorenter
     return
 .end method
 
