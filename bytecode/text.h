@@ -31,5 +31,8 @@ enum {
 
 /* The class must have passed format checking. On an error, part of it has been written. */
 bool bc_disassemble(const bc_class *class, unsigned shown, FILE *out, bc_error *error);
+/* Also shows where objects are freed early, as far as `classes`, which end with NULL, can prove it. */
+bool bc_disassemble_with_frees(const bc_class *class, const bc_class *const *classes, unsigned shown,
+                               FILE *out, bc_error *error);
 
 #endif

@@ -1,5 +1,6 @@
-/* A host for the analysis that has only some class files to go by. */
+/* A host for the analysis that has only some class files to go by, which nobody has verified. */
 #include "bytecode/escape.h"
+#include "bytecode/verify/operands.h"
 
 static const char array_class;
 
@@ -49,6 +50,28 @@ static const void *allocated_class(void *classes, const bc_method *method, const
     return class;
 }
 
+static bool operands_are_sound(bc_arena *arena, const bc_method *method)
+{
+    bc_error error;
+    bc_guard guard;
+    bc_guard_init(&guard, &error, BC_VERIFY_ERROR);
+    if (setjmp(guard.exit))
+        return false;
+    const bc_flow *flow = bc_flow_decode(arena, method->class, method->member, &error);
+    if (flow != NULL)
+        bc_check_operands(flow, &guard);
+    return flow != NULL;
+}
+
+static bool can_be_followed(const bc_method *method)
+{
+    bc_arena arena = {0};
+    bool is_sound = method->member->access & BC_ACC_NATIVE ||
+                    (method->member->code.bytes.data != NULL && operands_are_sound(&arena, method));
+    bc_arena_free(&arena);
+    return is_sound;
+}
+
 static bc_escape_reason find_target(void *classes, const bc_method *caller, const bc_instruction *call,
                                     const void *receiver, bc_method *target)
 {
@@ -64,7 +87,9 @@ static bc_escape_reason find_target(void *classes, const bc_method *caller, cons
         find_method(classes, receiver, ref, target);
     else if (named.member != NULL)
         return BC_ESCAPE_VIRTUAL;
-    return target->member != NULL ? BC_ESCAPE_NONE : BC_ESCAPE_UNLOADED;
+    if (target->member == NULL)
+        return BC_ESCAPE_UNLOADED;
+    return can_be_followed(target) ? BC_ESCAPE_NONE : BC_ESCAPE_VIRTUAL;
 }
 
 bc_escape_host bc_escape_host_of(const bc_class *const *classes)

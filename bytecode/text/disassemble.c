@@ -251,7 +251,13 @@ static bool print_guarded(printer *p)
 
 bool bc_disassemble(const bc_class *class, unsigned shown, FILE *out, bc_error *error)
 {
-    printer p = {.class = class, .shown = shown, .out = out};
+    return bc_disassemble_with_frees(class, NULL, shown, out, error);
+}
+
+bool bc_disassemble_with_frees(const bc_class *class, const bc_class *const *classes, unsigned shown,
+                               FILE *out, bc_error *error)
+{
+    printer p = {.class = class, .shown = shown, .known_classes = classes, .out = out};
     bc_guard_init(&p.guard, error, BC_FORMAT_ERROR);
     p.guard.class = class;
     bool printed = print_guarded(&p);

@@ -19,6 +19,7 @@ typedef struct {
     const bc_frames *frames;
     note **copies;
     uint64_t *bits;
+    char **frees; /* by offset */
 } listing;
 
 void dis_label(printer *p, uint32_t pc)
@@ -100,7 +101,9 @@ static void print_comment(const listing *l, uint32_t pc)
 {
     if (l->p->shown & BC_SHOW_OFFSETS)
         dis_format(l->p, "  ; @%u", pc);
-    for (const note *copy = l->copies != NULL ? l->copies[pc] : NULL; copy != NULL; copy = copy->next) {
+    if (l->frees != NULL && l->frees[pc] != NULL)
+        dis_format(l->p, "%s", l->frees[pc]);
+    for (const note *copy = l->p->shown & BC_SHOW_MAPS ? l->copies[pc] : NULL; copy != NULL; copy = copy->next) {
         bc_frames_references(l->frames, copy->value, l->bits);
         dis_format(l->p, "  ; roots:");
         print_slots(l, "locals", 0, l->code->max_locals);
@@ -263,8 +266,10 @@ void dis_code(printer *p, const bc_member *method)
     bc_check_operands(p->flow, &p->guard);
     p->is_label = BC_NEW(&p->arena, bool, l.code->bytes.length + 1);
     collect_lines(&l);
-    if (p->shown & BC_SHOW_MAPS)
+    if (p->shown & BC_SHOW_MAPS || p->known_classes != NULL)
         collect_maps(&l);
+    if (p->known_classes != NULL)
+        l.frees = dis_describe_frees(p, l.inlined);
 
     FILE *out = p->out;
     p->out = NULL;

@@ -10,6 +10,7 @@
 typedef struct {
     const bc_class *class;
     unsigned shown;
+    const bc_class *const *known_classes; /* NULL unless frees are shown */
     FILE *out; /* NULL during the rehearsal that finds a method's labels */
     bc_guard guard;
     bc_arena arena;      /* freed after each method */
@@ -31,6 +32,9 @@ void dis_flags(printer *p, uint16_t flags, unsigned place);
 /* print_code.c */
 void dis_label(printer *p, uint32_t pc);
 void dis_code(printer *p, const bc_member *method);
+
+/* print_frees.c. Gives a comment or NULL for each offset. */
+char **dis_describe_frees(printer *p, const bc_flow *inlined);
 
 /* disassemble.c */
 void dis_attributes(printer *p, bc_attributes attributes, unsigned place);
