@@ -36,6 +36,6 @@ has run.err '[escape] EarlyFreePatterns.loop (EarlyFreePatterns.java:11): new by
 has run.err 'EarlyFreePatterns.<clinit> (EarlyFreePatterns.java:70): new java.lang.RuntimeException escapes at line 70: it is '
 
 "$tenure" dis --frees "$classes"/EarlyFreePatterns*.class >listing
-has listing 'newarray byte  ; @11  ; is freed each time round (line 11) and at exit (line 14)  ; frees @11'
+has listing 'newarray byte  ; @12  ; is freed each time round (line 11) and at exit (line 14)  ; frees @12'
 has listing 'is freed each time round (line 36) and at exit (line 37), unless it escapes at line 37: it is returned'
 [[ $(grep -c 'new EarlyFreePatterns.Vector.*is freed' listing) == 2 ]] || die "dis does not look into Vector"

@@ -35,7 +35,8 @@ typedef struct {
 /* clang-format off */
 #define MEASURES(X)                                                                                \
     X(WALL, "wall ms") X(CPU, "CPU ms") X(PEAK_MEMORY, "peak MiB") X(COLLECTOR, "collector ms")    \
-    X(LONGEST_PAUSE, "longest pause, ms") X(PAUSE_P99, "99th percentile pause, ms") X(MARKING, "marking CPU ms")
+    X(LONGEST_PAUSE, "longest pause, ms") X(PAUSE_P99, "99th percentile pause, ms") X(MARKING, "marking CPU ms") \
+    X(FREED, "% of allocated bytes freed early")
 /* clang-format on */
 #define AS_MEASURE(NAME, label) NAME,
 typedef enum { MEASURES(AS_MEASURE) MEASURE_COUNT } measure;
@@ -62,5 +63,8 @@ typedef struct {
 bool runner_is_present(runner which);
 /* Adds one sample of each measure, or sets `failure`. */
 void series_run(series *runs, double time_limit_s);
+
+/* Prints the table of the part "sizes". */
+void temporaries_measure(int repeats, double time_limit_s);
 
 #endif

@@ -14,6 +14,7 @@ static const contender parallel =     {"Parallel", HOTSPOT_NEWEST, "-XX:+UsePara
 static const contender g1 =           {"G1", HOTSPOT_NEWEST, "-XX:+UseG1GC" AT_ITS_BEST, true, false};
 static const contender span =         {"span", TENURE, "-Xgc:span -XX:-EarlyFree", false, false};
 static const contender span_objects = {"object by object", TENURE, "-Xgc:span -XX:-EarlyFree -XX:-GreenTea", false, false};
+static const contender span_freeing = {"early free", TENURE, "-Xgc:span -XX:+EarlyFree", false, false};
 
 /* For whole programs, with only their own options. */
 static const contender tenure =       {"tenure", TENURE, "", false, true};
@@ -34,6 +35,8 @@ const contest contests[] = {
     {"serial",   COLLECTING,        COLLECTOR,     {&gen_alone, &serial},           "0.4"},
     {"pauses",   COLLECTING | JOBS, PAUSE_P99,     {&span},                         "0.5 ms, and 1 ms on the jobs"},
     {"greentea", COLLECTING,        MARKING,       {&span, &span_objects},          "0.7 on dense heaps, and none above 1.1"},
+    {"free",     PROGRAMS | STARTUP, WALL,         {&span_freeing, &span},          "none above 1.02"},
+    {"free",     PROGRAMS,          FREED,         {&span_freeing},                 NULL},
     {"go",       TWINS,             WALL,          {&c_span, &go},                  "0.5"},
     {"go",       TWINS,             CPU,           {&c_span, &go},                  "0.5"},
     {"go",       TWINS,             PEAK_MEMORY,   {&c_span, &go},                  "1"},

@@ -125,6 +125,7 @@ void series_run(series *runs, double time_limit_s)
         [COLLECTOR] = trial_statistic(&run, "collector_ms"),
         [LONGEST_PAUSE] = trial_statistic(&run, "pause_max_ms"),
         [PAUSE_P99] = pause_percentile(&run, 99),
+        [FREED] = 100 * trial_statistic(&run, "freed_early_bytes") / trial_statistic(&run, "allocated_bytes"),
         [MARKING] = trial_statistic(&run, "mark_cpu_ms"),
     };
     for (measure which = 0; which < MEASURE_COUNT; which++)
