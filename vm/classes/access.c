@@ -61,7 +61,6 @@ vm_class *class_nest_host(vm_thread *thread, vm_class *class)
     return host;
 }
 
-
 char *classes_describe_origins(vm_thread *thread, const vm_class *a, const vm_class *b)
 {
     AUTO_FREE char *first = class_java_name(a), *second = class_java_name(b);
@@ -77,7 +76,7 @@ bool access_check_class(vm_thread *thread, const vm_class *from, const vm_class 
     if (!from || from->is_trusted || class_is_primitive(target) || classes_share_package(from, target))
         return true;
     if (target->access & BC_ACC_PUBLIC)
-        return module_check_access(thread, from, target);
+        return module_check_access(thread, from, target, "");
     AUTO_FREE char *from_name = class_java_name(from), *name = class_java_name(target);
     AUTO_FREE char *origins = classes_describe_origins(thread, target, from);
     throw_new(thread, "IllegalAccessError", "failed to access class %s from class %s %s", name, from_name,

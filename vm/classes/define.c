@@ -33,7 +33,8 @@ static const bc_class *parse(vm_thread *thread, bc_arena *arena, const vm_defini
     const bc_class *file =
         bc_class_parse(arena, (bc_bytes){copy, definition->bytes.length}, !is_foreign(definition), &error);
     if (!file) {
-        throw_new(thread, error.kind == BC_VERSION_ERROR ? "UnsupportedClassVersionError" : "ClassFormatError",
+        throw_new(thread,
+                  error.kind == BC_VERSION_ERROR ? "UnsupportedClassVersionError" : "ClassFormatError",
                   "%s in class file %s", error.message, definition->name ? definition->name : "<Unknown>");
         return NULL;
     }
@@ -56,9 +57,10 @@ static bool check_name(vm_thread *thread, const bc_class *file, const vm_definit
                   "'--enable-preview'",
                   name, file->major_version, file->minor_version);
     else if (definition->name && !definition->is_hidden && strcmp(name, definition->name) != 0)
-        throw_new(thread, "NoClassDefFoundError", "%s (wrong name: %s)", name, definition->name);
+        throw_new(thread, "NoClassDefFoundError", "%s (wrong name: %s)", definition->name, name);
     else if (!definition->loader->is_permanent && strncmp(name, "java/", strlen("java/")) == 0)
-        throw_new(thread, "SecurityException", "Prohibited package name: %.*s", (int)package_length(name), name);
+        throw_new(thread, "SecurityException", "Prohibited package name: %.*s", (int)package_length(name),
+                  name);
     return !thread->exception;
 }
 
@@ -129,8 +131,8 @@ static bool build(vm_thread *thread, vm_class *class)
     const vm_method *final = class_build_vtable(class);
     if (final) {
         AUTO_FREE char *name = class_java_name(class), *owner = class_java_name(final->owner);
-        throw_new(thread, "IncompatibleClassChangeError", "class %s overrides final method %s.%s%s", name, owner,
-                  final->name, final->descriptor);
+        throw_new(thread, "IncompatibleClassChangeError", "class %s overrides final method %s.%s%s", name,
+                  owner, final->name, final->descriptor);
         return false;
     }
     bool has_instances = !(class->access & (BC_ACC_INTERFACE | BC_ACC_ABSTRACT));
@@ -162,8 +164,12 @@ static vm_class *publish(vm_thread *thread, vm_class *class, const vm_definition
     if (winner && winner != class && class->loader != vm.boot_loader) {
         AUTO_FREE char *name = class_java_name(class), *loader = loader_java_name(thread, class->loader);
         AUTO_FREE char *module = module_describe(thread, winner);
-        throw_new(thread, "LinkageError", "loader %s attempted duplicate class definition for %s. (%s is in %s)",
-                  loader, name, name, module);
+        gc_object *object = loader_object(thread, class->loader);
+        AUTO_FREE char *parent =
+            loader_java_name(thread, loader_of(thread, GET_REF(object, JAVA_CLASS_LOADER, "parent")));
+        throw_new(thread, "LinkageError",
+                  "loader %s attempted duplicate class definition for %s. (%s is in %s, parent loader %s)",
+                  loader, name, name, module, parent);
         return NULL;
     }
     if (winner == class)

@@ -27,9 +27,11 @@ static vm_class *load_supertype(vm_thread *thread, vm_loader *loader, const bc_c
     AUTO_FREE char *name = java_name_of(bc_class_name_at(file, file->this_index).chars);
     AUTO_FREE char *super_name = class_java_name(super);
     const char *error = "IncompatibleClassChangeError";
+    AUTO_FREE char *module = module_describe(thread, super);
     if (as_interface)
-        throw_new(thread, error, "class %s can not implement %s, because it is not an interface", name,
-                  super_name);
+        throw_new(thread, error,
+                  "class %s can not implement %s, because it is not an interface (%s is in %s)", name,
+                  super_name, super_name, module);
     else if (class_is_interface(super))
         throw_new(thread, error, "class %s has interface %s as super class", name, super_name);
     else
@@ -70,10 +72,24 @@ static bool permits(const vm_class *super, const vm_class *class)
 
 static bool check_supertype(vm_thread *thread, const vm_class *class, const vm_class *super)
 {
-    if (permits(super, class))
-        return access_check_class(thread, class, super);
+    bool is_permitted = permits(super, class), is_interface = class_is_interface(super);
+    if (is_permitted && classes_share_package(class, super))
+        return true;
+    if (is_permitted && super->access & BC_ACC_PUBLIC)
+        return module_check_access(thread, class, super,
+                                   is_interface ? "superinterface check failed: "
+                                                : "superclass access check failed: ");
     AUTO_FREE char *name = class_java_name(class), *super_name = class_java_name(super);
-    const char *relation = !class_is_interface(super)  ? "inherit from sealed class"
+    if (is_permitted) {
+        AUTO_FREE char *origins = classes_describe_origins(thread, class, super);
+        throw_new(thread, "IllegalAccessError", "class %s cannot access its %s %s %s", name,
+                  is_interface                      ? "superinterface"
+                  : super->access & BC_ACC_ABSTRACT ? "abstract superclass"
+                                                    : "superclass",
+                  super_name, origins);
+        return false;
+    }
+    const char *relation = !is_interface               ? "inherit from sealed class"
                            : class_is_interface(class) ? "extend sealed interface"
                                                        : "implement sealed interface";
     throw_new(thread, "IncompatibleClassChangeError", "class %s cannot %s %s", name, relation, super_name);

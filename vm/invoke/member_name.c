@@ -224,7 +224,8 @@ static vm_value member_info(vm_thread *thread, vm_value *arguments)
 
 static vm_value refuse_reflective_invoke(vm_thread *thread, vm_value *arguments UNUSED)
 {
-    throw_new(thread, "UnsupportedOperationException", "cannot reflectively invoke MethodHandle");
+    throw_new(thread, "UnsupportedOperationException", "MethodHandle.%s cannot be invoked reflectively",
+              thread->frame->method->name);
     return VM_VOID;
 }
 

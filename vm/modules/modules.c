@@ -17,7 +17,7 @@
 
 typedef struct vm_module {
     gc_weak *object; /* its loader keeps it */
-    char *name, *version;
+    char *name, *version, *location;
     struct vm_module *next;
 } vm_module;
 
@@ -120,12 +120,10 @@ char *module_describe(vm_thread *thread, const vm_class *class)
 {
     AUTO_FREE char *name = is_base_defined() ? string_to_utf8(module_name(class)) : vm_format("java.base");
     AUTO_FREE char *loader = loader_java_name(thread, class->loader);
-    const char *version = module_version(class);
+    const char *version = class->is_foreign ? module_version(class) : NULL;
     if (!name)
         return vm_format("unnamed module of loader %s", loader);
-    bool shows_version = version && class->is_foreign;
-    return vm_format("module %s%s%s of loader %s", name, shows_version ? "@" : "",
-                     shows_version ? version : "", loader);
+    return vm_format("module %s%s%s of loader %s", name, version ? "@" : "", version ? version : "", loader);
 }
 
 /* ---- Access ---- */
@@ -138,17 +136,18 @@ static char *module_title(vm_thread *thread, const vm_class *class)
 }
 
 /* `package` is the one that is not exported, or NULL if the module is not read. */
-static void refuse(vm_thread *thread, const vm_class *from, const vm_class *target, const char *package)
+static void refuse(vm_thread *thread, const char *context, const vm_class *from, const vm_class *target,
+                   const char *package)
 {
     AUTO_FREE char *from_name = class_java_name(from), *from_module = module_title(thread, from);
     AUTO_FREE char *name = class_java_name(target), *module = module_title(thread, target);
     AUTO_FREE char *reason = package ? vm_format("%s does not export %s to %s", module, package, from_module)
                                      : vm_format("%s does not read %s", from_module, module);
-    throw_new(thread, "IllegalAccessError", "class %s (in %s) cannot access class %s (in %s) because %s",
-              from_name, from_module, name, module, reason);
+    throw_new(thread, "IllegalAccessError", "%sclass %s (in %s) cannot access class %s (in %s) because %s",
+              context, from_name, from_module, name, module, reason);
 }
 
-bool module_check_access(vm_thread *thread, const vm_class *from, const vm_class *target)
+bool module_check_access(vm_thread *thread, const vm_class *from, const vm_class *target, const char *context)
 {
     if (classes_share_module(from, target))
         return true;
@@ -159,7 +158,7 @@ bool module_check_access(vm_thread *thread, const vm_class *from, const vm_class
                     owner)
              .i) {
         if (!thread->exception)
-            refuse(thread, from, target, NULL);
+            refuse(thread, context, from, target, NULL);
         return false;
     }
     const vm_package *package = package_of(target);
@@ -170,7 +169,7 @@ bool module_check_access(vm_thread *thread, const vm_class *from, const vm_class
     vm_method *is_exported =
         KNOWN_METHOD(thread, JAVA_MODULE, "isExported", "(Ljava/lang/String;Ljava/lang/Module;)Z");
     if (!call_exact(thread, is_exported, owner, string, reader).i && !thread->exception)
-        refuse(thread, from, target, name);
+        refuse(thread, context, from, target, name);
     return !thread->exception;
 }
 
@@ -225,6 +224,7 @@ static vm_value define_module(vm_thread *thread, vm_value *arguments)
     module->object = gc_weak_create(thread->mutator, *object);
     module->name = string_to_utf8(GET_REF(*object, JAVA_MODULE, "name"));
     module->version = string_to_utf8(arguments[2].ref);
+    module->location = string_to_utf8(arguments[3].ref);
 
     pthread_mutex_lock(&module_lock);
     const vm_package *taken = add_module(loader, module, arguments[1].i, arguments[4].ref);
@@ -251,6 +251,7 @@ void modules_unload(vm_thread *thread, vm_loader *loader)
         gc_weak_destroy(thread->mutator, module->object);
         free(module->name);
         free(module->version);
+        free(module->location);
         free(module);
     }
     free(loader->modules);
@@ -312,8 +313,7 @@ static vm_value boot_package_location(vm_thread *thread, vm_value *arguments)
         classes_for_each(note_package, &found);
     if (!found.witness)
         return VM_VOID;
-    AUTO_FREE char *url = package ? vm_format("jrt:/%s", package->module->name) : NULL;
-    const char *location = url;
+    const char *location = package ? package->module->location : NULL;
     bc_bytes bytes;
     if (!package && boot_path_read(found.witness, &bytes, &location))
         free((void *)bytes.data);

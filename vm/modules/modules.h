@@ -12,8 +12,10 @@ void module_assign(vm_thread *thread, vm_class *class);
  * package is in it. The name lasts for ever. */
 const char *module_of_boot_class(const char *class_name);
 
-/* Whether `from` may use the public class `target`. Throws IllegalAccessError. */
-bool module_check_access(vm_thread *thread, const vm_class *from, const vm_class *target);
+/* Whether `from` may use the public class `target`. Throws IllegalAccessError, whose message starts with
+ * `context`. */
+bool module_check_access(vm_thread *thread, const vm_class *from, const vm_class *target,
+                         const char *context);
 bool classes_share_module(const vm_class *a, const vm_class *b);
 
 /* For messages, in HotSpot's words: "module java.base of loader 'bootstrap'". The caller frees it. */

@@ -112,7 +112,7 @@ static vm_value new_nested_array(vm_thread *thread, vm_value *arguments)
     int32_t lengths[UINT8_MAX];
     uint32_t dimensions = gc_array_length(arguments[1].ref);
     if (dimensions == 0 || dimensions > COUNT_OF(lengths)) {
-        throw_new(thread, "IllegalArgumentException", "Wrong number of dimensions");
+        throw_new(thread, "IllegalArgumentException", NULL);
         return VM_VOID;
     }
     memcpy(lengths, ARRAY_ELEMENTS(int32_t, arguments[1].ref), dimensions * sizeof *lengths);

@@ -29,6 +29,13 @@ CLASS_QUERY(signature, VM_REF(class->file ? generic_signature(thread, class, cla
 CLASS_QUERY(annotations, VM_REF(class_bytes(thread, class, "RuntimeVisibleAnnotations")))
 CLASS_QUERY(type_annotations, VM_REF(class_bytes(thread, class, "RuntimeVisibleTypeAnnotations")))
 
+/* The intrinsic answers for every other argument. */
+static vm_value is_assignable_from_null(vm_thread *thread, vm_value *arguments UNUSED)
+{
+    throw_null_pointer(thread);
+    return VM_VOID;
+}
+
 static vm_value get_signers(vm_thread *thread, vm_value *arguments)
 {
     gc_handle signers = HOLD(GET_REF(arguments[0].ref, JAVA_CLASS, "signers"));
@@ -146,6 +153,7 @@ static vm_value pool_unsupported(vm_thread *thread, vm_value *arguments UNUSED)
 }
 
 const vm_native_entry class_natives[] = {
+    {JAVA_CLASS, "isAssignableFrom", NULL, is_assignable_from_null},
     {JAVA_CLASS, "isRecord0", NULL, is_record},
     {JAVA_CLASS, "initClassName", NULL, init_name},
     {JAVA_CLASS, "getInterfaces0", NULL, interfaces},
