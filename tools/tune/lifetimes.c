@@ -1,6 +1,5 @@
 #include "tools/tune/lifetimes.h"
 
-#include "vm/observe/formats.h"
 #include <math.h>
 
 static double element_of(const json_t *array, size_t index)
@@ -14,14 +13,14 @@ static census read_census(const json_t *event, size_t number)
                    .live_bytes = count_at(event, "live_bytes"),
                    .live_objects = count_at(event, "live_objects"),
                    .is_forced = json_is_true(json_object_get(event, "forced")),
-                   .by_age = g_array_new(FALSE, FALSE, sizeof(double)),
+                   .by_age = g_array_new(FALSE, FALSE, sizeof(age_vertex)),
                    .kept = g_array_new(FALSE, FALSE, sizeof(kept_garbage))};
     size_t i;
     json_t *item;
-    json_array_foreach(json_object_get(event, "by_age"), i, item) {
-        double bytes = json_number_value(item);
-        g_array_append_val(read.by_age, bytes);
-    }
+    const json_t *curve = json_object_get(event, "by_age");
+    g_array_append_val(read.by_age, ((age_vertex){0, 0}));
+    for (i = 0; i + 1 < json_array_size(curve); i += 2)
+        g_array_append_val(read.by_age, ((age_vertex){element_of(curve, i), element_of(curve, i + 1)}));
     json_array_foreach(json_object_get(event, "kept"), i, item) {
         kept_garbage kept = {(size_t)fmin(element_of(item, 0), (double)number),
                              (size_t)fmin(element_of(item, 1), (double)number), element_of(item, 2)};
@@ -77,42 +76,44 @@ moment lifetimes_at(const lifetimes *lives, double time)
     const census *after = &lives->censuses[high], *before = high > 0 ? after - 1 : after;
     double share =
         after->time > before->time ? fmin((time - before->time) / (after->time - before->time), 1) : 1;
-    return (moment){before, after, share, share < 0.5 ? high - 1 : high};
+    return (moment){before, after, time, share, share < 0.5 ? high - 1 : high};
 }
 
-/* Where an age falls among the elements of `by_age`. From -1 to 0 it lies before the first. */
-static double position_of(double age)
+static double live_up_to(const census *taken, double age)
 {
-    double ratio = age / CENSUS_FIRST_AGE_BYTES;
-    return ratio < 1 ? ratio - 1 : log2(ratio) * CENSUS_AGES_PER_DOUBLING;
+    const age_vertex *low = (const age_vertex *)taken->by_age->data, *high = low + taken->by_age->len - 1;
+    if (age >= high->age || low == high)
+        return high->younger_bytes;
+    while (high - low > 1) {
+        const age_vertex *middle = low + (high - low) / 2;
+        *(middle->age <= age ? &low : &high) = middle;
+    }
+    return low->younger_bytes +
+           (high->younger_bytes - low->younger_bytes) * (age - low->age) / (high->age - low->age);
 }
 
-static double live_up_to(const census *taken, double position)
-{
-    if (position >= (double)taken->by_age->len - 1)
-        return taken->live_bytes;
-    const double *next = &g_array_index(taken->by_age, double, (size_t)(position + 1));
-    double previous = position < 0 ? 0 : next[-1];
-    return previous + (*next - previous) * (position - floor(position));
-}
-
+/* Of objects that are old beside the gap between the censuses, ask each census about those very objects.
+ * Of new ones, which the first cannot have seen, ask about their likes: those of the same age. */
 double live_within(const moment *when, double age)
 {
-    double position = position_of(fmax(age, 0));
-    return (1 - when->share_after) * live_up_to(when->before, position) +
-           when->share_after * live_up_to(when->after, position);
+    double gap = when->after->time - when->before->time;
+    double sameness = gap > 0 ? fmin(age / (2 * gap), 1) : 0;
+    double before = live_up_to(when->before, fmax(age + sameness * (when->before->time - when->time), 0));
+    double after = live_up_to(when->after, fmax(age + sameness * (when->after->time - when->time), 0));
+    return before + when->share_after * (after - before);
 }
 
 json_t *lifetimes_survival(const lifetimes *lives)
 {
     json_t *curve = json_array();
     double last_time = lives->count > 0 ? lives->censuses[lives->count - 1].time : 0;
-    for (int step = 0; CENSUS_FIRST_AGE_BYTES * exp2(step / 2.0) < last_time; step++) {
-        double young = CENSUS_FIRST_AGE_BYTES * exp2(step / 2.0), old = young * M_SQRT2, alive = 0, born = 0;
+    double least_age = fmax(16384, last_time / 2048); /* samples are too sparse for less */
+    for (int step = 0; least_age * exp2(step / 2.0) < last_time; step++) {
+        double young = least_age * exp2(step / 2.0), old = young * M_SQRT2, alive = 0, born = 0;
         for (size_t i = 0; i < lives->count; i++) {
             const census *taken = &lives->censuses[i];
             double weight = taken->time - (i > 0 ? taken[-1].time : 0);
-            alive += weight * (live_up_to(taken, position_of(old)) - live_up_to(taken, position_of(young)));
+            alive += weight * (live_up_to(taken, old) - live_up_to(taken, young));
             born += weight * (fmin(old, taken->time) - fmin(young, taken->time));
         }
         json_array_append_new(curve, json_pack("{so so}", "age_bytes", json_figure(round(sqrt(young * old))),

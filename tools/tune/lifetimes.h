@@ -13,9 +13,13 @@ typedef struct {
 } kept_garbage;
 
 typedef struct {
+    double age, younger_bytes; /* that are alive */
+} age_vertex;
+
+typedef struct {
     double time, live_bytes, live_objects;
     bool is_forced; /* the program called System.gc() */
-    GArray *by_age; /* of double; see vm/observe/formats.h */
+    GArray *by_age; /* of age_vertex, from the youngest */
     GArray *kept;   /* of kept_garbage */
 } census;
 
@@ -31,10 +35,10 @@ lifetimes *lifetimes_read(const gc_history *recording);
 void lifetimes_free(lifetimes *lives);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lifetimes, lifetimes_free)
 
-/* A moment between two censuses. What is alive then is a blend of what they saw at the same ages. */
+/* A moment between two censuses. What is alive then is a blend of what they saw. */
 typedef struct {
     const census *before, *after;
-    double share_after;
+    double time, share_after;
     size_t nearest;
 } moment;
 

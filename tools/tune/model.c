@@ -11,7 +11,6 @@
 
 #define TARGET_SURVIVOR_SHARE 0.5
 #define OLD_USABLE_SHARE (63.0 / 64) /* the rest is the ends of spans */
-#define COMPACTION_PASSES 3          /* of marking, when a full collection cannot empty the young spaces */
 #define LEAST_FREE_EDEN 0.1
 
 typedef struct {
@@ -170,11 +169,11 @@ static void collect_full(replay *state, const moment *when, bool replaces_young)
     work_add_pause(&state->sum,
                    (counts){.full_collections = 1,
                             .marked_bytes = live_bytes,
+                            .adjusted_bytes = state->stranded_bytes > 0 ? live_bytes : 0,
+                            .slid_bytes = state->stranded_bytes,
                             .promoted_bytes = state->with->is_hotspot ? 0 : promoted_bytes,
                             .cards_scanned = promoted_bytes * state->with->cards_per_byte},
                    &state->with->prices);
-    if (state->stranded_bytes > 0 && !state->with->is_hotspot)
-        state->sum.cost_ms += (COMPACTION_PASSES - 1) * live_bytes * state->with->prices.marked_bytes;
 }
 
 static void collect(replay *state, double time, bool is_forced)

@@ -46,13 +46,17 @@ static counts count_pause(const json_t *pause)
 {
     bool is_young = strcmp(text_at(pause, "kind"), "Young") == 0;
     bool says_marked = is_young || json_object_get(pause, "marked_bytes") != NULL;
+    double left_bytes = spaces_total(pause, "used_after");
+    double marked_bytes = says_marked ? count_at(pause, "marked_bytes") : left_bytes;
+    double slid_bytes = is_young ? 0 : left_bytes - count_at(json_object_get(pause, "used_after"), "old");
     return (counts){.young_collections = is_young,
                     .full_collections = !is_young,
                     .survived_bytes = count_at(pause, "survived_bytes"),
                     .promoted_bytes = count_at(pause, "promoted_bytes"),
-                    .marked_bytes =
-                        says_marked ? count_at(pause, "marked_bytes") : spaces_total(pause, "used_after"),
-                    .cards_scanned = count_at(pause, "cards_scanned")};
+                    .marked_bytes = marked_bytes,
+                    .cards_scanned = count_at(pause, "cards_scanned"),
+                    .adjusted_bytes = slid_bytes > 0 ? marked_bytes : 0,
+                    .slid_bytes = slid_bytes};
 }
 
 /* On a busy machine a pause is stretched by waiting, which its CPU time leaves out. */
@@ -98,8 +102,14 @@ static counts measure_prices(const lifetimes *lives, const gc_history *recording
     double mark_ms = defaults->is_log ? rate_ms(defaults, "Full", (counts){.marked_bytes = 1},
                                                 HOTSPOT_MARKED_BYTE * copy_ms)
                                       : rate_ms(recording, "Full", (counts){.marked_bytes = 1}, guess_ms / 2);
-    return (counts){YOUNG_COLLECTION_MS, FULL_COLLECTION_MS, copy_ms, PROMOTED_BYTE * copy_ms, mark_ms,
-                    CARD * copy_ms};
+    return (counts){.young_collections = YOUNG_COLLECTION_MS,
+                    .full_collections = FULL_COLLECTION_MS,
+                    .survived_bytes = copy_ms,
+                    .promoted_bytes = PROMOTED_BYTE * copy_ms,
+                    .marked_bytes = mark_ms,
+                    .cards_scanned = CARD * copy_ms,
+                    .adjusted_bytes = defaults->is_log ? 0 : mark_ms,
+                    .slid_bytes = copy_ms};
 }
 
 /* HotSpot's log ends at its last collection, half an Eden short of the end on average. */

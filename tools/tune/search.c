@@ -46,9 +46,8 @@ static candidate at_best_threshold(const model *calibrated, tuning_goal goal, se
 /* Steps are a share of the size while it is small, and then of the heap. */
 static uint64_t next_young_bytes(uint64_t bytes, uint64_t heap_bytes)
 {
-    uint64_t step = MAX(MIN(bytes / 3, heap_bytes / 40), 64 << 10);
-    uint64_t unit = step >= 1 << 20 ? 1 << 20 : 64 << 10;
-    return (bytes + step) / unit * unit;
+    uint64_t unit = bytes >= 4 << 20 ? 1 << 20 : 128 << 10;
+    return (bytes + MAX(MIN(bytes / 3, heap_bytes / 40), unit)) / unit * unit;
 }
 
 static void search_heap(GArray *found, const model *calibrated, tuning_goal goal, uint64_t heap_bytes)

@@ -2,7 +2,6 @@
  * against the defaults. Settings are judged by their counts, which hold on a busy machine too. */
 #include "tools/base/files.h"
 #include "tools/base/messages.h"
-#include "tools/base/table.h"
 #include "tools/cli/commands.h"
 #include "tools/compare/heap_search.h"
 #include "tools/measure/statistics.h"
@@ -113,9 +112,7 @@ static void study_program(tuning *state, const char *heap_flags)
         on_hotspot = run_or_exit(state, "the first run on HotSpot=java -XX:+UseSerialGC", heap_flags);
     const trial *first = state->mode->hotspot != NULL ? &on_hotspot : &state->profiled;
     choose_heap(state, heap_flags);
-    /* The extra collections come when they can be afforded; others would only add to the time. */
-    g_autofree char *roomy = g_strdup_printf("%s -Xms%s", heap_flags, size_option(state->heap_bytes).text);
-    g_auto(trial) recording = run_or_exit(state, "the recording=-XX:+RecordLifetimes", g_strchug(roomy));
+    g_auto(trial) recording = run_or_exit(state, "the recording=-XX:+RecordLifetimes", heap_flags);
 
     state->run_ms = first->child.wall_ms;
     state->lives = lifetimes_read(recording.history);

@@ -7,8 +7,4 @@
 #define STATS_FORMAT "tenure-stats"
 #define STATS_VERSION 1
 
-/* Element i of a census's `by_age` counts the live bytes younger than FIRST_AGE * 2^(i / PER_DOUBLING). */
-#define CENSUS_FIRST_AGE_BYTES 16384
-#define CENSUS_AGES_PER_DOUBLING 8
-
 #endif

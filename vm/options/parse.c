@@ -205,6 +205,7 @@ static bool settle_recording(vm_options *options)
         return true;
     options->gc.collector = GC_SPAN;
     options->gc.concurrent_mark = false;
+    options->gc.gc_percent = GC_PERCENT_OFF; /* the censuses come as often as can be afforded */
     return !options->gc.verify ||
            option_fail(options, "-XX:+RecordLifetimes reads dead objects, which -XX:+VerifyHeap overwrites");
 }

@@ -3,7 +3,6 @@
  *
  * Extra collections supply the moments. They come as often as a budget of CPU time allows, so a small heap
  * is seen in fine detail and a large one does not hold the program up. */
-#include "vm/observe/formats.h"
 #include "vm/profile/recorders.h"
 #include "vm/threads/thread.h"
 #include <math.h>
@@ -14,6 +13,7 @@
 /* Censuses are no closer than this, nor than this share of all allocated so far. */
 #define LEAST_GAP_BYTES (128 << 10)
 #define CENSUSES_PER_RUN 256
+#define CURVE_TOLERANCE 0.005
 
 static gc_census *census;
 static uint32_t census_count;
@@ -57,18 +57,49 @@ static uint64_t live_weight(const sample *each)
     return gc_followed(each->object) != NULL ? each->weight_bytes : 0;
 }
 
-/* A sample is as old as its first byte: a large object is young all at once, or not at all. */
+/* A line of few vertices that passes close to every point it is given: a segment goes on while some slope
+ * would serve all its points. */
+typedef struct {
+    json_t *vertices; /* x, y, x, y ... */
+    double start_x, start_y, last_x, last_y, least_slope, most_slope;
+} polyline;
+
+static void end_segment(polyline *line)
+{
+    json_array_append_new(line->vertices, json_integer((json_int_t)line->last_x));
+    json_array_append_new(line->vertices, json_integer((json_int_t)line->last_y));
+    *line = (polyline){line->vertices, line->last_x, line->last_y, line->last_x, line->last_y, 0, INFINITY};
+}
+
+static void add_point(polyline *line, double x, double y, double tolerance)
+{
+    if (x <= line->last_x)
+        return;
+    double slope = (y - line->start_y) / (x - line->start_x);
+    if (slope < line->least_slope || slope > line->most_slope)
+        end_segment(line);
+    line->least_slope = fmax(line->least_slope, (y - tolerance - line->start_y) / (x - line->start_x));
+    line->most_slope = fmin(line->most_slope, (y + tolerance - line->start_y) / (x - line->start_x));
+    line->last_x = x;
+    line->last_y = y;
+}
+
+/* The live bytes younger than each age. */
 static json_t *live_by_age(const sample *samples, size_t count, uint64_t now_bytes)
 {
-    json_t *totals = json_array();
-    uint64_t live_bytes = 0;
-    for (int step = 0; count > 0; step++) {
-        double age_bytes = CENSUS_FIRST_AGE_BYTES * exp2((double)step / CENSUS_AGES_PER_DOUBLING);
-        for (; count > 0 && (double)(now_bytes - samples[count - 1].birth_bytes) <= age_bytes; count--)
-            live_bytes += live_weight(&samples[count - 1]);
-        json_array_append_new(totals, json_integer((json_int_t)live_bytes));
+    polyline line = {json_array(), .most_slope = INFINITY};
+    double live_bytes = 0;
+    while (count-- > 0) {
+        double weight = (double)live_weight(&samples[count]),
+               age = (double)(now_bytes - samples[count].birth_bytes);
+        if (weight == 0)
+            continue;
+        double tolerance = CURVE_TOLERANCE * live_bytes + fmin(weight, CURVE_TOLERANCE * age);
+        add_point(&line, age - weight, live_bytes, tolerance);
+        add_point(&line, age, live_bytes += weight, tolerance);
     }
-    return totals;
+    end_segment(&line);
+    return line.vertices;
 }
 
 /* Rows of [the keeper's first census, the garbage's own, bytes]. */

@@ -18,6 +18,7 @@ static sample *samples; /* in order of birth */
 static size_t sample_count, sample_capacity;
 static size_t first_young; /* none before it is */
 static uint64_t taken_count, clock_bytes;
+static uint64_t marked_before_bytes; /* what is born during concurrent marking lives without being marked */
 
 static void add_sample(const vm_thread *thread, gc_object *object, size_t weight_bytes)
 {
@@ -57,7 +58,7 @@ size_t profile_sample(void *thread, gc_handle object, size_t weight_bytes)
 
 static void charge_survivor(sample *survivor, const gc_object *object, bool whole_heap)
 {
-    if (whole_heap)
+    if (whole_heap && survivor->birth_bytes < marked_before_bytes)
         site_add(survivor->site, SITE_MARKED, survivor->weight_bytes);
     if (!survivor->is_young)
         return;
@@ -96,6 +97,8 @@ static void review_samples(const gc_pause_end_event *pause)
 static void follow_collection(sink *out, const gc_event *event)
 {
     static gc_pause_end_event last_pause;
+    if (event->type == GC_EVENT_PAUSE_BEGIN && strcmp(event->pause_begin.kind, "Mark Termination") != 0)
+        marked_before_bytes = clock_bytes;
     if (event->type == GC_EVENT_PAUSE_END)
         last_pause = event->pause_end;
     if (event->type != (vm.options.gc.collector == GC_SPAN ? GC_EVENT_CYCLE : GC_EVENT_PAUSE_END))

@@ -6,8 +6,8 @@
  * @property {string} title
  * @property {(value: number) => string} format
  * @property {number} [base] of a logarithmic axis
+ * @property {number[]} [ticks] for it, other than the powers
  * @property {number} [max]
- * @property {boolean} [stacked]
  * @typedef {import("chart.js").ChartDataset<"scatter", Point[]>} Series
  */
 
@@ -25,14 +25,14 @@ function powerTicks(scale, base) {
 }
 
 /** @param {Axis} axis @param {number[]} values */
-function scaleOptions({ title, format, base, max, stacked }, values) {
+function scaleOptions({ title, format, base, max, ticks }, values) {
     const shared = {
         title: { display: true, text: title },
         ticks: { callback: (/** @type {number | string} */ value) => format(Number(value)), maxRotation: 0 },
         grid: { color: "#edf0f3" },
     };
     if (base === undefined) {
-        return { ...shared, type: /** @type {const} */ ("linear"), min: 0, max, stacked };
+        return { ...shared, type: /** @type {const} */ ("linear"), min: 0, max };
     }
     const positive = values.filter((value) => value > 0);
     return {
@@ -40,7 +40,8 @@ function scaleOptions({ title, format, base, max, stacked }, values) {
         type: /** @type {const} */ ("logarithmic"),
         min: positive.reduce((a, b) => Math.min(a, b), Infinity) / 1.3,
         max: positive.reduce((a, b) => Math.max(a, b), 0) * 1.3,
-        afterBuildTicks: (/** @type {import("chart.js").Scale} */ scale) => powerTicks(scale, base),
+        afterBuildTicks: (/** @type {import("chart.js").Scale} */ scale) =>
+            ticks ? (scale.ticks = ticks.map((value) => ({ value }))) : powerTicks(scale, base),
     };
 }
 
@@ -85,7 +86,12 @@ function plot(x, y, datasets, describe = (point) => `${x.format(point.x)}: ${y.f
             plugins: {
                 legend: {
                     align: "end",
-                    labels: { boxWidth: 11, boxHeight: 11, filter: (item) => item.text !== "" },
+                    labels: {
+                        usePointStyle: true,
+                        boxWidth: 8,
+                        boxHeight: 8,
+                        filter: (item) => item.text !== "",
+                    },
                 },
                 tooltip: {
                     callbacks: {
@@ -144,12 +150,15 @@ const survivalCard = (survival) =>
 
 /** @param {Site[]} sites */
 function sitesCard(sites) {
-    const keys = /** @type {const} */ ([
-        "allocated_bytes",
-        "survived_bytes",
-        "promoted_bytes",
-        "marked_bytes",
-    ]);
+    const headings = {
+        allocated_bytes: "allocated",
+        survived_bytes: "copied to To",
+        promoted_bytes: "promoted",
+        marked_bytes: "marked",
+    };
+    const keys = /** @type {(keyof typeof headings)[]} */ (Object.keys(headings)).filter((key) =>
+        sites.some((site) => site[key] > 0),
+    );
     const largest = keys.map((key) => Math.max(1, ...sites.map((site) => site[key])));
     const rows = sites.map((site) => [
         element(
@@ -171,7 +180,7 @@ function sitesCard(sites) {
                 "Allocation sites",
                 "Garbage costs the collector next to nothing. The sites that matter are those whose objects it must " +
                     "copy, promote or mark.",
-                table(["site", "allocated", "copied to To", "promoted", "marked"], rows),
+                table(["site", ...keys.map((key) => headings[key])], rows),
             ),
         )
     );

@@ -7,6 +7,7 @@ const COLOURS = {
     from: "#e5a52e",
     to: "#d9642b",
     old: "#3f7cc0",
+    paleOld: "#cfe0f2",
     pointerFree: "#4fb3bf",
     large: "#8a63b8",
     alarm: "#c8372d",

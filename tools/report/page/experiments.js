@@ -140,7 +140,12 @@ function timeAgainstHeapCard(comparison, title, explanation, key) {
         title,
         explanation,
         plot(
-            { title: "heap", format: formatBytes, base: 2 },
+            {
+                title: "heap",
+                format: formatBytes,
+                base: 2,
+                ticks: [...new Set(comparison.cells.map((cell) => cell.heap_bytes))],
+            },
             { title: "time", format: formatTime },
             datasets,
         ),

@@ -44,8 +44,8 @@ function drawSpaces(pen, run, pause, when) {
     }
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Run} run @param {HeapMap} map */
-function drawCells(pen, run, map) {
+/** @param {CanvasRenderingContext2D} pen @param {Run} run @param {HeapMap} map @param {number} count */
+function drawCells(pen, run, map, count) {
     /** @type {Record<string, string>} */
     const colours = { r: COLOURS.old, p: COLOURS.pointerFree, l: COLOURS.large };
     label(
@@ -54,7 +54,7 @@ function drawCells(pen, run, map) {
         0,
         MAP_TOP - 5,
     );
-    [...map.kinds].forEach((kind, i) => {
+    [...map.kinds.padEnd(count)].forEach((kind, i) => {
         pen.fillStyle = colours[kind] ?? COLOURS.free;
         pen.globalAlpha = kind in colours ? 0.2 + (0.8 * Number(map.fills[i])) / 9 : 1;
         pen.fillRect(
@@ -111,7 +111,7 @@ function mapView(run, onStep) {
         drawSpaces(pen, run, pause, "before");
         drawSpaces(pen, run, pause, "after");
         if (pause.map) {
-            drawCells(pen, run, pause.map);
+            drawCells(pen, run, pause.map, cellCount);
         }
         caption.textContent = describePause(pause);
         if (byReader) {
@@ -128,7 +128,7 @@ function mapView(run, onStep) {
         [COLOURS.pointerFree, "without"],
         [COLOURS.large, "large"],
         [COLOURS.free, "free"],
-        [`${COLOURS.old}55`, "paler is emptier"],
+        [COLOURS.paleOld, "paler is emptier"],
     ]);
     return { nodes: [steps.node, node, ...(cellCount > 0 ? [key] : []), caption], follow };
 }

@@ -13,6 +13,9 @@ function occupancyCard(run) {
         { x: time_ms, ...after, survivor: 0, to: after.survivor },
         { x: time_ms, ...after, to: 0 },
     ]);
+    if (run.pauses[0].id === 0) {
+        moments.unshift({ x: 0, eden: 0, survivor: 0, to: 0, old: 0 });
+    }
     /** @param {string} name @param {string} colour @param {keyof Spaces | "to"} space */
     const layer = (name, colour, space) =>
         series(

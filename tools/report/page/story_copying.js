@@ -70,13 +70,22 @@ function layOutSpaces(snapshot, things) {
     return { young, old, locate };
 }
 
-/** Breadth first, in batches. @param {Thing[]} first @param {(thing: Thing) => boolean} isCollected */
-function tracingBatches(first, isCollected) {
-    const reached = new Set(first);
-    for (const thing of reached) {
-        thing.targets.filter(isCollected).forEach((target) => reached.add(target));
+/**
+ * Addresses in To give the order in which objects were really copied. The others follow their holders.
+ * @param {Thing[]} first @param {(thing: Thing) => boolean} isCollected
+ * @param {(thing: Thing) => number} placeInTo 0 if it went elsewhere
+ */
+function tracingBatches(first, isCollected, placeInTo) {
+    const turns = new Map(first.map((thing) => [thing, placeInTo(thing)]));
+    for (const [thing, turn] of turns) {
+        for (const target of thing.targets.filter((each) => isCollected(each) && !turns.has(each))) {
+            turns.set(target, placeInTo(target) || turn);
+        }
     }
-    const order = [...reached].filter((thing) => thing.after !== 0);
+    const order = [...turns]
+        .sort((a, b) => a[1] - b[1])
+        .map(([thing]) => thing)
+        .filter((thing) => thing.after !== 0);
     const size = Math.ceil(order.length / MOST_COPYING_STEPS);
     return Array.from({ length: size > 0 ? Math.ceil(order.length / size) : 0 }, (_, i) =>
         order.slice(i * size, (i + 1) * size),
@@ -113,7 +122,9 @@ function copyingStory(snapshot, things, roots) {
     const first = [
         ...new Set([...roots, ...holders.flatMap((holder) => holder.targets)].filter(isCollected)),
     ];
-    const batches = tracingBatches(first, isCollected);
+    const batches = tracingBatches(first, isCollected, (thing) =>
+        locate(thing.after).box.name === "To" ? thing.after : 0,
+    );
     const tracedAt = new Map(batches.flatMap((batch, i) => batch.map((thing) => [thing, i + 2])));
     const lastStep = batches.length + 2;
     /** @type {Record<string, string>} */
@@ -147,7 +158,7 @@ function copyingStory(snapshot, things, roots) {
                     pen,
                     thing,
                     thing.address,
-                    locate(thing.address).box === old ? `${COLOURS.old}44` : undefined,
+                    locate(thing.address).box === old ? COLOURS.paleOld : undefined,
                 );
             } else if (isTraced) {
                 if (step < lastStep && thing.after !== thing.address) {
@@ -222,7 +233,7 @@ function copyingStory(snapshot, things, roots) {
             [COLOURS.from, "live in From"],
             [COLOURS.to, "copied to To"],
             [COLOURS.old, isFull ? "marked or promoted" : "promoted"],
-            [`${COLOURS.old}44`, "already old"],
+            [COLOURS.paleOld, "already old"],
             [COLOURS.alarm, "on a dirty card"],
             [COLOURS.grey, "forwarding address"],
             [COLOURS.garbage, "garbage"],

@@ -3,7 +3,7 @@
 
 const LARGEST_QUEUED_BYTES = 512; // as in gc/trace/greentea.c
 const QUEUE_SHOWN = 7;
-const MARK_COLOURS = { white: "#ffffff", grey: COLOURS.grey, black: COLOURS.ink, unused: "#cfe0f2" };
+const MARK_COLOURS = { white: "#ffffff", grey: COLOURS.grey, black: COLOURS.ink, unused: COLOURS.paleOld };
 
 /**
  * @typedef {object} Visit a span's stay in the queue, or one object's on the stack
