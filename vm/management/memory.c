@@ -172,9 +172,9 @@ gc_object *collection_info_new(vm_thread *thread, const collection_record *recor
     gc_handle before = hold_usages(thread, record->before), after = hold_usages(thread, record->after);
     return call_new(thread,
                     KNOWN_METHOD(thread, "com/sun/management/GcInfo", "<init>",
-                                 "(JJJ[L" MEMORY_USAGE ";[L" MEMORY_USAGE ";[Ljava/lang/Object;L" INFO_BUILDER
-                                 ";)V"),
-                    record->number, record->start_ms, record->end_ms, before, after, extras, builder);
+                                 "(L" INFO_BUILDER ";JJJ[L" MEMORY_USAGE ";[L" MEMORY_USAGE
+                                 ";[Ljava/lang/Object;)V"),
+                    builder, record->number, record->start_ms, record->end_ms, before, after, extras);
 }
 
 static vm_value last_collection(vm_thread *thread, vm_value *arguments)

@@ -25,18 +25,19 @@ static gc_object *register_finalizer(vm_thread *thread, gc_object *object)
     return thread->exception ? NULL : *held;
 }
 
-bool class_check_instantiable(vm_thread *thread, const vm_class *class)
+bool class_check_instantiable(vm_thread *thread, const vm_class *class, const char *failure)
 {
-    if (class->layout)
+    if (class->layout && !class->component && class != vm.class_class)
         return true;
     AUTO_FREE char *name = class_java_name(class);
-    throw_new(thread, "InstantiationError", "%s", name);
+    throw_new(thread, failure, "%s", name);
     return false;
 }
 
 gc_object *object_new(vm_thread *thread, vm_class *class)
 {
-    if (!class || !class_check_instantiable(thread, class) || !class_initialize(thread, class))
+    if (!class || !class_check_instantiable(thread, class, "InstantiationException") ||
+        !class_initialize(thread, class))
         return NULL;
     return register_finalizer(thread, allocate(thread, class, 0));
 }

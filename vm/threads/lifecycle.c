@@ -22,12 +22,12 @@ static bool construct_thread(vm_thread *thread, const char *name, gc_handle grou
     if (!object)
         return false;
     FIELD(int32_t, object, JAVA_THREAD, "priority") = NORMAL_PRIORITY;
-    FIELD(bool, object, JAVA_THREAD, "daemon") = is_daemon;
     thread_enlist(thread, object, is_daemon);
     vm_method *constructor =
         name ? KNOWN_METHOD(thread, JAVA_THREAD, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
              : KNOWN_METHOD(thread, JAVA_THREAD, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V");
     call_exact(thread, constructor, &thread->object, group, text);
+    FIELD(bool, thread->object, JAVA_THREAD, "daemon") = is_daemon;
     return !thread->exception;
 }
 

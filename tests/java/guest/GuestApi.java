@@ -88,6 +88,7 @@ public class GuestApi {
         Gc.Stats before = Gc.stats();
         byte[] block = new byte[4 << 20];
         Gc.Stats during = Gc.stats();
+        Gc.collect();
         block[0] = 1;
         Gc.releaseMemory();
         Gc.Stats after = Gc.stats();

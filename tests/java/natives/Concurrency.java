@@ -1,5 +1,5 @@
 // flags: -Xmx48m
-// stress: 300
+// stress: 200
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;

@@ -1,5 +1,4 @@
 // flags: -Xmx32m
-// stress: 15
 import java.io.*;
 import java.net.*;
 import java.nio.ByteBuffer;

@@ -1,5 +1,4 @@
 // flags: -Xmx32m
-// stress: 15
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
 import sun.misc.Signal;

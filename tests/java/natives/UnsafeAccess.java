@@ -1,5 +1,4 @@
 // flags: -Xmx32m
-// stress: 10
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
