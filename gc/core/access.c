@@ -76,7 +76,7 @@ void gc_copy_contents(gc_mutator *mutator, gc_object *to, const gc_object *from)
     gc_heap *heap = gc_thread_of(mutator)->heap;
     const gc_outline *outline = gc_outline_of(&heap->layouts, from);
     size_t words = gc_outline_size(outline, from) / sizeof(uint64_t);
-    if (!gc_outline_has_slots(outline)) {
+    if (!outline->has_slots) {
         memcpy(to + 1, from + 1, (words - 1) * sizeof(uint64_t));
         return;
     }

@@ -67,7 +67,7 @@ GC_INLINE gc_object *allocate(gc_thread *thread, const gc_layout *layout, uint32
 
     thread->failure[0] = '\0';
     gc_request request = {gc_layout_size(layout, length),
-                          gc_outline_has_slots(&heap->layouts.outlines[gc_layout_id(layout)]), pinned};
+                          heap->layouts.outlines[gc_layout_id(layout)].has_slots, pinned};
     if (GC_UNLIKELY(heap->host.on_sample != NULL))
         gc_sampling_suspend(thread, request);
     gc_object *object = heap->plan->allocate(thread, request);

@@ -102,7 +102,7 @@ static gc_full_layout *describe(const gc_layout_spec *spec, const gc_stack *slot
 
 static gc_outline outline_of(const gc_full_layout *full, bool has_owner)
 {
-    gc_outline outline = {0, full->layout.base_bytes, GC_KIND_LISTED, full->layout.element_bytes};
+    gc_outline outline = {0, full->layout.base_bytes, GC_KIND_LISTED, true, full->layout.element_bytes};
     if (has_owner || full->strength != GC_STRONG)
         return outline;
     if (outline.element_bytes != 0 && full->slot_count != 0) {
@@ -118,6 +118,7 @@ static gc_outline outline_of(const gc_full_layout *full, bool has_owner)
         mask |= gc_bit(word);
     }
     outline.mask = mask;
+    outline.has_slots = mask != 0;
     outline.kind = GC_KIND_MASKED;
     return outline;
 }
@@ -152,7 +153,7 @@ static bool install(gc_heap *heap, gc_full_layout *full, bool has_owner)
     full->layout.header = id << GC_HEADER_LAYOUT_SHIFT;
     layouts->outlines[id] = outline_of(full, has_owner);
     layouts->full[id] = full;
-    route_allocation(heap, &full->layout, gc_outline_has_slots(&layouts->outlines[id]));
+    route_allocation(heap, &full->layout, layouts->outlines[id].has_slots);
     return true;
 }
 

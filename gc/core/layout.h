@@ -22,7 +22,8 @@ typedef enum {
 typedef struct {
     uint64_t mask; /* bit i: the i-th 4-byte word after the header is a reference */
     uint32_t base_bytes;
-    uint32_t kind : 8;
+    uint32_t kind : 7;
+    uint32_t has_slots : 1;
     uint32_t element_bytes : 24; /* 0 for an instance */
 } gc_outline;
 
@@ -45,10 +46,5 @@ typedef struct {
 
 void gc_layouts_init(gc_layouts *layouts);
 void gc_layouts_free(gc_layouts *layouts);
-
-GC_INLINE bool gc_outline_has_slots(const gc_outline *outline)
-{
-    return outline->mask != 0 || outline->kind != GC_KIND_MASKED;
-}
 
 #endif

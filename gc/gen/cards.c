@@ -125,7 +125,7 @@ void gc_cards_search(gc_heap *heap, gc_stripe *stripe, gc_ref_range range, gc_st
 
     gc_stack_reserve(slots, hit_count);
     size_t count = slots->count;
-    for (size_t i = 0; i < hit_count; i++)
+    for (size_t i = hit_count; i-- > 0;) /* so that they are popped in address order */
         if (is_reference_slot(heap, (uintptr_t)&words[hits[i]]))
             slots->items[count++] = (uintptr_t)&words[hits[i]];
     slots->count = count;

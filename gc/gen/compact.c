@@ -108,8 +108,7 @@ size_t gc_compact_move_to_old(gc_compactor *compactor, gc_object *object)
     gc_heap *heap = compactor->gen->heap;
     const gc_outline *outline = gc_outline_of(&heap->layouts, object);
     size_t bytes = gc_outline_size(outline, object);
-    gc_object *copy =
-        (gc_object *)gc_cache_place(&heap->spans, &compactor->cache, bytes, gc_outline_has_slots(outline));
+    gc_object *copy = (gc_object *)gc_cache_place(&heap->spans, &compactor->cache, bytes, outline->has_slots);
     if (copy == NULL)
         return 0;
     memcpy(copy, object, bytes);

@@ -3,37 +3,18 @@
 #include <string.h>
 
 #define FIFO_SLOTS 16
-#define SLOTS_PER_SPELL 1024
+#define SLOTS_PER_SPELL 512
+#define WRITE_AHEAD_BYTES 256
+#define READ_AHEAD_BYTES 56
 #define RANGE_SLOTS 256
 #define TO_BUFFER_BYTES (16 * GC_KIB)
-
-/* What the inner loop reads all the time, where the compiler can keep it in registers. */
-typedef struct {
-    gc_copier *copier;
-    const gc_outline *outlines;
-    gc_ref_range condemned;
-    uintptr_t young_end;
-    unsigned threshold;
-    bool parallel;
-} context;
-
-GC_INLINE context context_of(gc_copier *copier, bool parallel)
-{
-    const gc_scavenger *scavenger = copier->scavenger;
-    return (context){copier,
-                     copier->heap->layouts.outlines,
-                     scavenger->condemned,
-                     copier->heap->young_end,
-                     scavenger->threshold,
-                     parallel};
-}
 
 /* ---- Finding the slots of a new copy ---- */
 
 static void push_reference(gc_visitor *visitor, gc_ref *slot)
 {
     gc_copier *copier = (gc_copier *)visitor;
-    if (gc_range_holds(copier->scavenger->condemned, gc_peek(slot)))
+    if (gc_range_holds(copier->condemned, gc_peek(slot)))
         gc_stack_push(&copier->slots, (uintptr_t)slot);
 }
 
@@ -46,7 +27,7 @@ static void push_interior(gc_visitor *visitor, void **slot)
 
 static void push_range(gc_copier *copier, const gc_ref *slots, size_t count)
 {
-    gc_ref_range condemned = copier->scavenger->condemned;
+    gc_ref_range condemned = copier->condemned;
     gc_stack_reserve(&copier->slots, count);
     uint64_t *top = copier->slots.items + copier->slots.count;
     while (count-- > 0) {
@@ -87,22 +68,40 @@ static GC_NOINLINE void scan_unmasked(gc_copier *copier, gc_object *object, cons
         scan_listed(copier, object, gc_layout_of(&copier->heap->layouts, object));
 }
 
-GC_INLINE void scan(const context *with, gc_object *object, const gc_outline *outline)
+/* The inner loop keeps the top of the stack in a register, and stores it only around calls. */
+GC_INLINE uint64_t *top_of(const gc_copier *copier)
+{
+    return copier->slots.items + copier->slots.count;
+}
+
+GC_INLINE void set_top(gc_copier *copier, const uint64_t *top)
+{
+    copier->slots.count = (size_t)(top - copier->slots.items);
+}
+
+/* Room for the slots of every masked object that one spell can copy. */
+GC_INLINE uint64_t *reserve_top(gc_copier *copier)
+{
+    gc_stack_reserve(&copier->slots, SLOTS_PER_SPELL * GC_MASK_SLOTS);
+    return top_of(copier);
+}
+
+/* Reads the original, which is in the cache already. */
+GC_INLINE uint64_t *scan(gc_copier *copier, uint64_t *top, gc_object *copy, const gc_object *original,
+                         const gc_outline *outline)
 {
     if (GC_UNLIKELY(outline->kind != GC_KIND_MASKED)) {
-        scan_unmasked(with->copier, object, outline);
-        return;
+        set_top(copier, top);
+        scan_unmasked(copier, copy, outline);
+        return reserve_top(copier);
     }
-    gc_stack *slots = &with->copier->slots;
-    gc_stack_reserve(slots, GC_MASK_SLOTS);
-    uint64_t *items = slots->items;
-    size_t count = slots->count;
+    gc_ref_range condemned = copier->condemned;
     for (uint64_t mask = outline->mask; mask != 0; mask &= mask - 1) {
-        const gc_ref *slot = gc_slot_at(object, GC_HEADER_BYTES) + gc_lowest_bit(mask);
-        items[count] = (uintptr_t)slot;
-        count += gc_range_holds(with->condemned, *slot);
+        size_t word = gc_lowest_bit(mask);
+        *top = (uintptr_t)(gc_slot_at(copy, GC_HEADER_BYTES) + word);
+        top += gc_range_holds(condemned, gc_slot_at(original, GC_HEADER_BYTES)[word]);
     }
-    slots->count = count;
+    return top;
 }
 
 /* ---- Copying one object ---- */
@@ -138,31 +137,24 @@ GC_INLINE bool forward(gc_object *object, uint64_t *header, const gc_object *to,
     return true;
 }
 
-GC_INLINE void count_promotion(const context *with, uint64_t header, size_t bytes)
+GC_INLINE void tally(uint64_t *tallies, unsigned age, size_t bytes)
 {
-    gc_scavenge_counts *counts = &with->copier->counts;
-    counts->promoted_objects++;
-    if (gc_header_age(header) >= with->threshold)
-        counts->promoted_by_age_bytes += bytes;
-    else
-        counts->promoted_by_overflow_bytes += bytes;
+    tallies[age] += GC_TALLY_OBJECT + bytes / 8;
 }
 
 /* Y2 */
-static GC_NOINLINE gc_object *leave_in_place(gc_copier *copier, gc_object *object, uint64_t header)
+static gc_object *leave_in_place(gc_copier *copier, gc_object *object, uint64_t header)
 {
     if (!forward(object, &header, object, true))
         return gc_header_forwardee(header);
     gc_stack_push(&copier->stayed, (uintptr_t)object);
     gc_stack_push(&copier->stayed, header);
-    copier->counts.stayed_objects++;
-    context with = context_of(copier, true);
-    scan(&with, object, gc_header_outline(with.outlines, header));
+    set_top(copier,
+            scan(copier, reserve_top(copier), object, object, gc_header_outline(copier->outlines, header)));
     return object;
 }
 
-static GC_NOINLINE gc_object *promote_large(gc_copier *copier, gc_object *object, uint64_t header,
-                                            size_t bytes)
+static gc_object *promote_large(gc_copier *copier, gc_object *object, uint64_t header, size_t bytes)
 {
     gc_spans *spans = &copier->heap->spans;
     size_t dirty_bytes;
@@ -173,76 +165,82 @@ static GC_NOINLINE gc_object *promote_large(gc_copier *copier, gc_object *object
         gc_spans_cancel_large(spans, (uintptr_t)copy, bytes);
         return gc_header_forwardee(header);
     }
-    context with = context_of(copier, true);
-    const gc_outline *outline = gc_header_outline(with.outlines, header);
+    const gc_outline *outline = gc_header_outline(copier->outlines, header);
     copy->header = header;
     copy_body(copy, object, bytes);
-    count_promotion(&with, header, bytes);
-    scan(&with, copy, outline);
-    gc_spans_install_large(spans, (uintptr_t)copy, bytes, gc_outline_has_slots(outline));
+    tally(copier->promoted, gc_header_age(header), bytes);
+    set_top(copier, scan(copier, reserve_top(copier), copy, object, outline));
+    gc_spans_install_large(spans, (uintptr_t)copy, bytes, outline->has_slots);
     return copy;
 }
 
-static GC_NOINLINE bool refill_to(gc_copier *copier, size_t bytes)
+/* Once To is as good as full, the inner loop stops trying it. */
+static bool refill_to(gc_copier *copier, size_t bytes)
 {
     gc_bump_space *to = copier->scavenger->gen->to;
-    if (gc_bump_refill(to, &copier->to, bytes, TO_BUFFER_BYTES) > 0)
+    if (copier->to.cursor + bytes <= copier->to.limit ||
+        gc_bump_refill(to, &copier->to, bytes, TO_BUFFER_BYTES) > 0)
         return true;
-    copier->to_is_full = gc_peek(&to->top) == to->end;
+    if (gc_peek(&to->top) == to->end && copier->to.limit - copier->to.cursor < GC_BLOCK_BYTES)
+        copier->threshold = 0;
     return false;
 }
 
-GC_INLINE bool to_has_room(gc_copier *copier, size_t bytes)
+/* Copies a condemned object that is not yet forwarded, and pushes its slots. Returns where it is from now
+ * on; or NULL, having done nothing, if that takes more than a bump of To's buffer or a span's. */
+GC_INLINE gc_object *try_copy(gc_copier *copier, uint64_t **top, gc_object *object, uint64_t header,
+                              unsigned threshold, bool parallel)
 {
-    return copier->to.cursor + bytes <= copier->to.limit || (!copier->to_is_full && refill_to(copier, bytes));
-}
-
-/* Returns where a condemned object is from now on. */
-GC_INLINE gc_object *evacuate(const context *with, gc_object *object)
-{
-    gc_copier *copier = with->copier;
-    uint64_t header = gc_peek(&object->header);
-    if (header & GC_HEADER_FORWARDED)
-        return gc_header_forwardee(header);
-    const gc_outline *outline = gc_header_outline(with->outlines, header);
-    size_t bytes = gc_outline_size(outline, object);
-    unsigned age = gc_header_age(header);
-    gc_object *copy;
-
-    if (age < with->threshold && to_has_room(copier, bytes)) {
-        copy = (gc_object *)copier->to.cursor;
-        if (!forward(object, &header, copy, with->parallel))
-            return gc_header_forwardee(header);
-        copier->to.cursor += bytes;
-        unsigned birthday = age < GC_MAX_AGE;
-        header += birthday << GC_HEADER_AGE_SHIFT;
-        copier->counts.survived_bytes[age + birthday] += bytes;
-        copier->counts.survived_objects++;
+    const gc_outline *outline = gc_header_outline(copier->outlines, header);
+    size_t bytes = gc_outline_size(outline, object), slot_bytes = bytes;
+    unsigned age = gc_header_age(header), birthday = 0;
+    gc_buffer *buffer = &copier->to;
+    uint64_t *tallies = copier->survived;
+    if (age < threshold) {
+        birthday = age < GC_MAX_AGE;
     } else if (GC_LIKELY(bytes <= GC_MAX_SMALL_BYTES)) {
-        gc_spans *spans = &copier->heap->spans;
-        uint32_t size_class = spans->classes.by_size[bytes / 8];
-        unsigned span_class = (size_class & 0xff) + gc_outline_has_slots(outline);
-        gc_buffer *buffer = &copier->buffers[span_class];
-        if (GC_UNLIKELY(buffer->cursor == buffer->limit) && !gc_cache_fill(spans, &copier->cache, span_class))
-            return leave_in_place(copier, object, header);
-        copy = (gc_object *)buffer->cursor;
-        if (!forward(object, &header, copy, with->parallel))
-            return gc_header_forwardee(header);
-        buffer->cursor += size_class >> 8;
-        count_promotion(with, header, bytes);
+        uint32_t size_class = copier->size_classes[bytes / 8];
+        buffer = &copier->buffers[(size_class & 0xff) + outline->has_slots];
+        slot_bytes = size_class >> 8;
+        tallies = copier->promoted;
     } else {
-        return promote_large(copier, object, header, bytes);
+        return NULL;
     }
-    copy->header = header;
+
+    gc_object *copy = (gc_object *)buffer->cursor;
+    if (GC_UNLIKELY((uintptr_t)copy + slot_bytes > buffer->limit))
+        return NULL;
+    if (GC_UNLIKELY(!forward(object, &header, copy, parallel)))
+        return gc_header_forwardee(header);
+    buffer->cursor = (uintptr_t)copy + slot_bytes;
+    __builtin_prefetch((char *)copy + WRITE_AHEAD_BYTES, 1);
+    tally(tallies, age + birthday, bytes);
+    copy->header = header + (birthday << GC_HEADER_AGE_SHIFT);
     copy_body(copy, object, bytes);
-    scan(with, copy, outline);
+    *top = scan(copier, *top, copy, object, outline);
     return copy;
 }
 
-static GC_NOINLINE gc_object *evacuate_slowly(gc_copier *copier, gc_object *object)
+/* The same for any condemned object, finding room as it must. */
+static GC_NOINLINE gc_object *evacuate(gc_copier *copier, gc_object *object)
 {
-    context with = context_of(copier, true);
-    return evacuate(&with, object);
+    uint64_t header = gc_peek(&object->header);
+    if (header & GC_HEADER_FORWARDED)
+        return gc_header_forwardee(header);
+    gc_spans *spans = &copier->heap->spans;
+    const gc_outline *outline = gc_header_outline(copier->outlines, header);
+    size_t bytes = gc_outline_size(outline, object);
+    bool promotes = gc_header_age(header) >= copier->threshold || !refill_to(copier, bytes);
+    if (promotes && bytes > GC_MAX_SMALL_BYTES)
+        return promote_large(copier, object, header, bytes);
+    if (promotes &&
+        !gc_cache_fill(spans, &copier->cache, gc_span_class(&spans->classes, bytes, outline->has_slots)))
+        return leave_in_place(copier, object, header);
+
+    uint64_t *top = reserve_top(copier);
+    gc_object *copy = try_copy(copier, &top, object, header, promotes ? 0 : GC_AGES, true);
+    set_top(copier, top);
+    return copy;
 }
 
 /* ---- Updating slots ---- */
@@ -251,7 +249,7 @@ static void update_root(gc_visitor *visitor, gc_object **slot)
 {
     gc_copier *copier = (gc_copier *)visitor;
     if (gc_is_condemned(copier->scavenger, *slot))
-        *slot = evacuate_slowly(copier, *slot);
+        *slot = evacuate(copier, *slot);
 }
 
 static void update_interior(gc_copier *copier, void **slot)
@@ -260,22 +258,27 @@ static void update_interior(gc_copier *copier, void **slot)
     if (!gc_is_condemned(copier->scavenger, address))
         return;
     gc_object *object = gc_find_object(copier->heap, (uintptr_t)address);
-    address = (char *)evacuate_slowly(copier, object) + (address - (char *)object);
+    address = (char *)evacuate(copier, object) + (address - (char *)object);
     gc_poke(slot, address);
     if (gc_is_old_to_young(copier->heap, slot, address))
         gc_stack_push(&copier->remembered, (uintptr_t)slot | GC_ITEM_INTERIOR);
 }
 
-/* A slot in a new old object may come twice: from its copier, and from a card that was dirty already. */
-GC_INLINE void update(const context *with, gc_ref *slot)
+GC_INLINE uint64_t *update(gc_copier *copier, uint64_t *top, gc_ref *slot, gc_object *object, bool parallel)
 {
-    gc_ref ref = gc_peek(slot);
-    if (GC_UNLIKELY(!gc_range_holds(with->condemned, ref)))
-        return;
-    gc_object *copy = evacuate(with, gc_decode(ref));
+    uint64_t header = gc_peek(&object->header);
+    gc_object *copy = header & GC_HEADER_FORWARDED
+                          ? gc_header_forwardee(header)
+                          : try_copy(copier, &top, object, header, copier->threshold, parallel);
+    if (GC_UNLIKELY(copy == NULL)) {
+        set_top(copier, top);
+        copy = evacuate(copier, object);
+        top = reserve_top(copier);
+    }
     gc_poke(slot, gc_encode(copy));
-    if ((uintptr_t)slot >= with->young_end && (uintptr_t)copy < with->young_end)
-        gc_stack_push(&with->copier->remembered, (uintptr_t)slot);
+    if ((uintptr_t)slot >= copier->young_end && (uintptr_t)copy < copier->young_end)
+        gc_stack_push(&copier->remembered, (uintptr_t)slot);
+    return top;
 }
 
 static GC_NOINLINE void do_tagged(gc_copier *copier, uint64_t item)
@@ -289,29 +292,41 @@ static GC_NOINLINE void do_tagged(gc_copier *copier, uint64_t item)
 
 GC_INLINE bool work(gc_copier *copier, bool parallel)
 {
-    context with = context_of(copier, parallel);
-    gc_stack *slots = &copier->slots;
-    gc_ref *fifo[FIFO_SLOTS];
+    struct {
+        gc_ref *slot;
+        gc_object *object;
+    } fifo[FIFO_SLOTS];
+    uint64_t *top = reserve_top(copier);
     size_t in = 0, out = 0;
     while (in < SLOTS_PER_SPELL) {
-        if (slots->count > 0) {
-            uint64_t item = gc_stack_pop(slots);
+        if (GC_LIKELY(top != copier->slots.items)) {
+            uint64_t item = *--top;
             if (GC_UNLIKELY(item & GC_ITEM_TAGS)) {
+                set_top(copier, top);
                 do_tagged(copier, item);
+                top = reserve_top(copier);
                 continue;
             }
-            __builtin_prefetch(gc_load((gc_ref *)item), 1);
-            fifo[in++ % FIFO_SLOTS] = (gc_ref *)item;
+            /* A new old object's slot may come twice: from its copier, and from a card that was dirty. */
+            gc_ref ref = gc_peek((gc_ref *)item);
+            if (GC_UNLIKELY(!gc_range_holds(copier->condemned, ref)))
+                continue;
+            __builtin_prefetch(gc_decode(ref), 1);
+            __builtin_prefetch((char *)gc_decode(ref) + READ_AHEAD_BYTES);
+            fifo[in % FIFO_SLOTS].slot = (gc_ref *)item;
+            fifo[in++ % FIFO_SLOTS].object = gc_decode(ref);
             if (in - out < FIFO_SLOTS)
                 continue;
         } else if (in == out) {
-            return true;
+            break;
         }
-        update(&with, fifo[out++ % FIFO_SLOTS]);
+        top = update(copier, top, fifo[out % FIFO_SLOTS].slot, fifo[out % FIFO_SLOTS].object, parallel);
+        out++;
     }
+    set_top(copier, top);
     while (in > out)
-        gc_stack_push(slots, (uintptr_t)fifo[--in % FIFO_SLOTS]);
-    return slots->count == 0;
+        gc_stack_push(&copier->slots, (uintptr_t)fifo[--in % FIFO_SLOTS].slot);
+    return copier->slots.count == 0;
 }
 
 bool gc_copier_work(gc_copier *copier)
@@ -325,6 +340,9 @@ gc_copier *gc_copier_create(gc_scavenger *scavenger)
     copier->visitor = (gc_visitor){update_root, push_reference, push_interior};
     copier->heap = scavenger->gen->heap;
     copier->scavenger = scavenger;
+    copier->outlines = copier->heap->layouts.outlines;
+    copier->size_classes = copier->heap->spans.classes.by_size;
+    copier->young_end = copier->heap->young_end;
     copier->cache.buffers = copier->buffers;
     return copier;
 }

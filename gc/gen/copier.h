@@ -16,6 +16,9 @@ enum {
     GC_ITEM_COUNT_SHIFT = 48,
 };
 
+/* A tally counts objects in its upper half and granules in its lower, so one addition keeps both. */
+#define GC_TALLY_OBJECT (UINT64_C(1) << 32)
+
 /* What all copiers of one collection have in common. */
 typedef struct gc_scavenger {
     gc_gen *gen;
@@ -33,13 +36,21 @@ typedef struct gc_copier {
     gc_visitor visitor;
     gc_heap *heap;
     gc_scavenger *scavenger;
+
+    /* Copies of what the inner loop reads. */
+    const gc_outline *outlines;
+    const uint32_t *size_classes;
+    uintptr_t young_end;
+    gc_ref_range condemned;
+    unsigned threshold; /* 0 once To is full */
+
     gc_stack slots;
     gc_stack remembered; /* items for old slots that still hold young objects */
     gc_stack stayed;     /* for each object that could not move, its address and then its header */
     gc_stack discovered;
-    gc_scavenge_counts counts;
+    uint64_t survived[GC_AGES], promoted[GC_AGES]; /* tallies, by the age of the copy */
+    uint64_t cards;
 
-    bool to_is_full;
     gc_buffer to;
     gc_cache cache;
     gc_buffer buffers[GC_BUFFERS];

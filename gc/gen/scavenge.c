@@ -25,7 +25,10 @@ static gc_copier *copier_for(gc_scavenger *scavenger, unsigned worker)
 {
     if (scavenger->copiers[worker] == NULL)
         scavenger->copiers[worker] = gc_copier_create(scavenger);
-    return scavenger->copiers[worker];
+    gc_copier *copier = scavenger->copiers[worker];
+    copier->condemned = scavenger->condemned;
+    copier->threshold = scavenger->threshold;
+    return copier;
 }
 
 /* False when no dirty card is left. */
@@ -38,7 +41,7 @@ static bool search_cards(gc_copier *copier)
         if (page >= scavenger->card_end_page)
             return false;
         gc_cards_take_stripe(copier->heap, page, stripe, &copier->visitor);
-        copier->counts.cards += stripe->count;
+        copier->cards += stripe->count;
     }
     gc_cards_search(copier->heap, stripe, scavenger->condemned, &copier->slots);
     return true;
@@ -95,11 +98,26 @@ static gc_object *survivor(gc_heap *heap, gc_object *object)
     return object->header & GC_HEADER_FORWARDED ? gc_header_forwardee(object->header) : NULL;
 }
 
-static void finish(gc_copier *copier, gc_scavenge_counts *total)
+static void add_up(gc_copier *copier, gc_scavenge_counts *total)
+{
+    for (unsigned age = 0; age < GC_AGES; age++) {
+        bool by_age = age >= copier->scavenger->threshold;
+        total->survived_objects += copier->survived[age] / GC_TALLY_OBJECT;
+        total->survived_bytes[age] += copier->survived[age] % GC_TALLY_OBJECT * 8;
+        total->promoted_objects += copier->promoted[age] / GC_TALLY_OBJECT;
+        *(by_age ? &total->promoted_by_age_bytes : &total->promoted_by_overflow_bytes) +=
+            copier->promoted[age] % GC_TALLY_OBJECT * 8;
+        copier->survived[age] = copier->promoted[age] = 0;
+    }
+    total->stayed_objects += copier->stayed.count / 2;
+    total->cards += copier->cards;
+    copier->cards = 0;
+}
+
+static void finish(gc_copier *copier)
 {
     gc_heap *heap = copier->heap;
     gc_bump_retire(copier->scavenger->gen->to, &copier->to);
-    copier->to_is_full = false;
     gc_cache_flush(&heap->spans, &copier->cache);
 
     gc_cards cards = heap->cards;
@@ -115,8 +133,6 @@ static void finish(gc_copier *copier, gc_scavenge_counts *total)
         uint64_t header = gc_stack_pop(&copier->stayed);
         ((gc_object *)gc_stack_pop(&copier->stayed))->header = header;
     }
-    gc_add_counts(total, &copier->counts, sizeof *total);
-    copier->counts = (gc_scavenge_counts){0};
 }
 
 static void prepare(gc_scavenger *scavenger, unsigned threshold, bool processes_references)
@@ -135,8 +151,8 @@ gc_scavenge_counts gc_scavenge(gc_gen *gen, unsigned threshold, bool processes_r
 {
     gc_heap *heap = gen->heap;
     gc_scavenger *scavenger = gen->scavenger;
-    gc_copier *leader = copier_for(scavenger, 0);
     prepare(scavenger, threshold, processes_references);
+    gc_copier *leader = copier_for(scavenger, 0);
 
     gc_scavenge_counts counts = {0};
     gc_visit_roots(heap, GC_COLLECT_YOUNG, &leader->visitor);
@@ -147,7 +163,9 @@ gc_scavenge_counts gc_scavenge(gc_gen *gen, unsigned threshold, bool processes_r
     } while (gc_references_finalize(heap, survivor, &leader->visitor));
     gc_references_clear(heap, GC_COLLECT_YOUNG, survivor);
 
-    for (unsigned i = 0; i < counts.threads; i++)
-        finish(scavenger->copiers[i], &counts);
+    for (unsigned i = 0; i < counts.threads; i++) {
+        add_up(scavenger->copiers[i], &counts);
+        finish(scavenger->copiers[i]);
+    }
     return counts;
 }

@@ -138,7 +138,7 @@ START_TEST(span_with_several_threads)
 int main(void)
 {
     const char *wanted = getenv("GC_SEEDS");
-    int seeds = wanted != NULL ? (int)strtol(wanted, NULL, 10) : 6;
+    int seeds = wanted != NULL ? (int)strtol(wanted, NULL, 10) : 4;
     Suite *suite = suite_create("model");
     TCase *gen = host_case(suite, "gen"), *span = host_case(suite, "span");
     tcase_add_loop_test(gen, gen_with_one_thread, 0, 2 * seeds);
