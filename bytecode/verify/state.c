@@ -65,12 +65,15 @@ static void set_slot(bc_verifier *v, uint32_t local, bc_type type)
     }
 }
 
-/* Overwriting either half of a long or double spoils the other. */
+/* Overwriting either half of a long or double spoils the other. A second half can be alone, where a long
+ * has merged with a double. */
 static void spoil_other_half(bc_verifier *v, uint32_t local)
 {
     bc_type old = bc_local_get(v, local);
-    if (old == BC_SECOND_HALF || bc_type_is_wide(old))
-        set_slot(v, old == BC_SECOND_HALF ? local - 1 : local + 1, BC_TOP);
+    if (bc_type_is_wide(old))
+        set_slot(v, local + 1, BC_TOP);
+    else if (old == BC_SECOND_HALF && bc_type_is_wide(bc_local_get(v, local - 1)))
+        set_slot(v, local - 1, BC_TOP);
 }
 
 void bc_local_set(bc_verifier *v, uint32_t local, bc_type type)
@@ -78,11 +81,11 @@ void bc_local_set(bc_verifier *v, uint32_t local, bc_type type)
     if (bc_local_get(v, local) == type)
         return;
     spoil_other_half(v, local);
-    set_slot(v, local, type);
     if (bc_type_is_wide(type)) {
         spoil_other_half(v, local + 1);
         set_slot(v, local + 1, BC_SECOND_HALF);
     }
+    set_slot(v, local, type);
 }
 
 static const cell *new_cell(const bc_verifier *v, const cell *below, bc_type type)

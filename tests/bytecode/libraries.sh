@@ -8,6 +8,7 @@ survey=$build/tests/bin/class-survey
 cd "$scratch"
 "$jdk/bin/jimage" extract --dir jdk --include 'regex:.*\.class' "$jdk/lib/modules"
 find jdk -name '*.class' | "$survey" jdk/* | grep ' 0 failed, 0 others' || die "the JDK's classes"
+find jdk -name '*.class' | "$survey" --infer jdk/* || die "the JDK's classes, by inference"
 
 grep -o '/usr/share/java/[^ :]*\.jar' "$root/tools/bench/jobs/jobs.txt" | sort -u | while read -r jar; do
     folder=jars/$(basename "$jar")

@@ -1,7 +1,8 @@
-/* Usage: class-survey [--write FOLDER] ROOT... <LIST
+/* Usage: class-survey [--write FOLDER | --infer] ROOT... <LIST
  *
  * Puts each listed class file through the whole library: it must pass format checking and verification,
  * and its reference maps must agree with its StackMapTable. Other classes are found below the roots.
+ * With --infer, it is verified as if it were too old to have stack maps, if its code allows that.
  * With --write, its text must also assemble into a class that has the same text, which is kept. */
 #include "bytecode/frames.h"
 #include "bytecode/stackmap.h"
@@ -11,6 +12,7 @@
 #include <stdlib.h>
 
 static const char *output_folder;
+static bool infers;
 static unsigned absent_count;
 
 static bc_bytes read_file(bc_arena *arena, const char *path)
@@ -152,11 +154,21 @@ static bool round_trips(bc_arena *arena, const bc_class *class, bc_error *error)
     return strcmp(text, again) == 0 || have_same_lines(text, again);
 }
 
+static bool verifies_by_inference(test_loader *loader, const bc_class *class, bc_error *error)
+{
+    bc_class older = *class;
+    older.major_version = 49;
+    return (class->access & BC_ACC_MODULE) || verify_with(loader, &older, error) ||
+           strstr(error->message, "of kind InterfaceMethodref") != NULL;
+}
+
 static bool survey(test_loader *loader, bc_arena *arena, const char *path, bc_error *error)
 {
     const bc_class *class = bc_class_parse(arena, read_file(arena, path), false, error);
     if (class == NULL)
         return false;
+    if (infers)
+        return verifies_by_inference(loader, class, error);
     if (!(class->access & BC_ACC_MODULE) && !verify_with(loader, class, error))
         return false;
     for (uint32_t i = 0; i < class->method_count; i++)
@@ -168,8 +180,9 @@ static bool survey(test_loader *loader, bc_arena *arena, const char *path, bc_er
 int main(int argc, char **argv)
 {
     bool writes = argc > 2 && strcmp(argv[1], "--write") == 0;
+    infers = argc > 1 && strcmp(argv[1], "--infer") == 0;
     output_folder = writes ? argv[2] : NULL;
-    test_loader loader = {.find = find_below_roots, .context = argv + (writes ? 3 : 1)};
+    test_loader loader = {.find = find_below_roots, .context = argv + (writes ? 3 : 1 + infers)};
     unsigned count = 0, failures = 0;
     for (char path[4096]; scanf(" %4095[^\n]", path) == 1; count++) {
         bc_arena arena = {0};
