@@ -272,7 +272,7 @@ static vm_value set_boot_unnamed_module(vm_thread *thread, vm_value *arguments)
     return VM_VOID;
 }
 
-/* ---- The boot loader's packages: those in which it has loaded a class ---- */
+/* ---- The boot loader's packages: those in which it has loaded a class file ---- */
 
 typedef struct {
     bc_arena arena;
@@ -285,10 +285,14 @@ static void note_package(vm_class *class, void *data)
     boot_packages *found = data;
     if (class->loader != vm.boot_loader || !class->file || class->is_hidden || !package_length(class->name))
         return;
-    if (!found->wanted)
+    if (found->wanted) {
+        if (!found->witness && bc_text_is(package_name(class->name), found->wanted))
+            found->witness = class->name;
+        return;
+    }
+    const vm_package *package = package_of(class);
+    if (package ? package->module->location != NULL : class->is_foreign) /* not a proxy's, say */
         bc_intern(&found->names, package_name(class->name));
-    else if (!found->witness && bc_text_is(package_name(class->name), found->wanted))
-        found->witness = class->name;
 }
 
 static vm_value boot_package_names(vm_thread *thread, vm_value *arguments UNUSED)

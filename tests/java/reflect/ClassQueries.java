@@ -96,6 +96,6 @@ public class ClassQueries {
         Probe.show("null", () -> Shape.class.isAssignableFrom(null));
         for (String name : new String[] {"[[I", "[LClassQueries;", "[V", "int", "java/lang/String", "[Lmissing.Type;", "missing.Type", "", "["})
             Probe.show("forName " + name, () -> Class.forName(name));
-        Probe.show("boot package", () -> Arrays.stream(Package.getPackages()).anyMatch(p -> p.getName().equals("java.util")));
+        Probe.show("boot package", () -> Arrays.stream(Package.getPackages()).map(Package::getName).filter(name -> name.matches("java.util|.*proxy.*")).toList());
     }
 }
