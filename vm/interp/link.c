@@ -230,7 +230,7 @@ static const void *link_allocation(const linker *l)
     vm_class *class = resolve_class(l->thread, l->class, l->index);
     if (class && l->opcode == BC_OP_anewarray)
         class = class_array_of(l->thread, class);
-    if (!class || !class_check_instantiable(l->thread, class, "InstantiationError"))
+    if (!class || (l->opcode == BC_OP_new && !class_check_instantiable(l->thread, class, "InstantiationError")))
         return NULL;
     l->words[2].pointer = class->layout;
     if (l->opcode != BC_OP_new)

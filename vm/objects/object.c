@@ -27,7 +27,7 @@ static gc_object *register_finalizer(vm_thread *thread, gc_object *object)
 
 bool class_check_instantiable(vm_thread *thread, const vm_class *class, const char *failure)
 {
-    if (class->layout && class != vm.class_class)
+    if (class->layout && !class->component && class != vm.class_class)
         return true;
     AUTO_FREE char *name = class_java_name(class);
     throw_new(thread, failure, "%s", name);
