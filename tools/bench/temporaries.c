@@ -36,7 +36,7 @@ static cost run_once(const vm_mode *side, int size_bytes, int operations, double
 
 static void add_size(table *rows, int size_bytes, cost setup, int repeats, double time_limit_s)
 {
-    int operations = INT32_MAX / (size_bytes + 64);
+    int operations = (1 << 29) / (size_bytes + 64);
     GArray *times[SIDES] = {samples_new(), samples_new()};
     cost last[SIDES] = {0};
     for (int turn = 0; turn < SIDES * repeats; turn++) {
