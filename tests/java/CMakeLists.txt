@@ -14,3 +14,11 @@ foreach(source IN LISTS sources)
 endforeach()
 
 tenure_script_test(java/launch modules/launch.test)
+
+# At their full size, which is too much to retrace around every collection.
+file(GLOB workloads CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/bench/workloads/*.java)
+foreach(source IN LISTS workloads)
+  get_filename_component(name ${source} NAME_WE)
+  tenure_script_test(workload/${name} check ${source} -XX:-VerifyHeap)
+  set_property(TEST workload/${name} APPEND PROPERTY ENVIRONMENT TENURE_TEST_CLASSES=${CMAKE_BINARY_DIR}/workloads)
+endforeach()
