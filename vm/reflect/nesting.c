@@ -49,7 +49,12 @@ static uint16_t modifiers_of(const vm_class *class)
 
 static vm_value modifiers(vm_thread *thread UNUSED, vm_value *arguments)
 {
-    return VM_INT(modifiers_of(class_argument(arguments[0])));
+    enum { KNOWN = BC_ACC_MODULE }; /* no class has this flag */
+    vm_class *class = class_argument(arguments[0]);
+    uint16_t flags = __atomic_load_n(&class->modifiers, __ATOMIC_RELAXED);
+    if (!flags)
+        __atomic_store_n(&class->modifiers, flags = modifiers_of(class) | KNOWN, __ATOMIC_RELAXED);
+    return VM_INT(flags & ~KNOWN);
 }
 
 static vm_value simple_binary_name(vm_thread *thread, vm_value *arguments)

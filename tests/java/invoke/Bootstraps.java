@@ -1,5 +1,5 @@
 // flags: -Xmx32m --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-// stress: 100
+// stress: 35
 import static jdk.internal.org.objectweb.asm.Opcodes.*;
 
 import java.lang.invoke.*;

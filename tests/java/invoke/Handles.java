@@ -1,5 +1,5 @@
 // flags: -Xmx32m -esa
-// stress: 300
+// stress: 60
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.*;

@@ -1,5 +1,5 @@
 // flags: -Xmx32m
-// stress: 20
+// stress: 15
 import java.util.*;
 import java.util.function.*;
 

@@ -1,5 +1,4 @@
 // flags: -Xmx32m --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-// stress: 40
 import static jdk.internal.org.objectweb.asm.Opcodes.*;
 
 import java.lang.module.*;

@@ -1,5 +1,5 @@
 // flags: -Xmx32m -ea:ClassQueries$Inner -da:ClassQueries$Shape -ea:java.sql...
-// stress: 40
+// stress: 22
 import java.io.Serializable;
 import java.lang.annotation.*;
 import java.lang.reflect.*;

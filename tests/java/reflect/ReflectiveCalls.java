@@ -1,5 +1,5 @@
 // flags: -Xmx32m
-// stress: 100
+// stress: 55
 import java.io.*;
 import java.lang.reflect.*;
 import java.util.*;

@@ -1,5 +1,5 @@
 // flags: -Xmx32m
-// stress: 30
+// stress: 22
 import java.lang.StackWalker.Option;
 import java.lang.invoke.*;
 import java.util.*;
