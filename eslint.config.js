@@ -1,7 +1,7 @@
 const js = require("@eslint/js");
 
 module.exports = [
-    { ignores: ["build*/"] },
+    { ignores: ["build*/", "tools/bench/jobs/"] },
     js.configs.recommended,
     {
         languageOptions: { sourceType: "script" },

@@ -71,3 +71,9 @@ use_subjects() {
     [[ -v TENURE_TEST_CLASSES ]] || compile_java "$CLASSPATH" "$root"/tests/java/subjects/*.java
     cd "$scratch"
 }
+
+# holds FILE FILTER: the jq filter must be true of the array of the file's values.
+holds() {
+    jq -es "def near(\$to; \$share): (. - \$to | fabs) <= \$share * \$to; $2" "$1" >/dev/null ||
+        die "${last_command-}: not true of $1: $2"
+}

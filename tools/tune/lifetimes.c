@@ -74,8 +74,9 @@ moment lifetimes_at(const lifetimes *lives, double time)
             high = middle;
     }
     const census *after = &lives->censuses[high], *before = high > 0 ? after - 1 : after;
-    double share =
-        after->time > before->time ? fmin((time - before->time) / (after->time - before->time), 1) : 1;
+    if (time >= after->time || before == after)
+        return (moment){after, after, after->time, 1, high};
+    double share = (time - before->time) / (after->time - before->time);
     return (moment){before, after, time, share, share < 0.5 ? high - 1 : high};
 }
 
@@ -92,15 +93,17 @@ static double live_up_to(const census *taken, double age)
            (high->younger_bytes - low->younger_bytes) * (age - low->age) / (high->age - low->age);
 }
 
-/* Of objects that are old beside the gap between the censuses, ask each census about those very objects.
- * Of new ones, which the first cannot have seen, ask about their likes: those of the same age. */
+/* Both censuses saw the objects that are older than the first, so the answer lies between theirs. For
+ * newer ones, the second saw their likes: objects from the same stretch of the run, at the same age. */
 double live_within(const moment *when, double age)
 {
-    double gap = when->after->time - when->before->time;
-    double sameness = gap > 0 ? fmin(age / (2 * gap), 1) : 0;
-    double before = live_up_to(when->before, fmax(age + sameness * (when->before->time - when->time), 0));
-    double after = live_up_to(when->after, fmax(age + sameness * (when->after->time - when->time), 0));
-    return before + when->share_after * (after - before);
+    double since = fmax(when->time - when->before->time, 0);
+    double newer = live_up_to(when->after, fmin(age, since));
+    if (age <= since)
+        return newer;
+    double before = live_up_to(when->before, age - since);
+    double after = live_up_to(when->after, age + fmax(when->after->time - when->time, 0));
+    return fmax(before + when->share_after * (after - before), newer);
 }
 
 json_t *lifetimes_survival(const lifetimes *lives)

@@ -56,13 +56,13 @@ static void search_heap(GArray *found, const model *calibrated, tuning_goal goal
     if (goal.kind == GOAL_FOOTPRINT)
         least_old_bytes =
             fmax(least_old_bytes, LIVE_MARGIN * calibrated->lives->peak_live_bytes * calibrated->size_scale);
-    uint64_t least_bytes = goal.kind == GOAL_PAUSE ? 256 << 10 : MAX(heap_bytes / 64, 512 << 10);
-    for (uint64_t young = least_bytes; (double)young + least_old_bytes <= (double)heap_bytes;
-         young = next_young_bytes(young, heap_bytes)) {
+    uint64_t least_bytes = goal.kind == GOAL_PAUSE ? 128 << 10 : MAX(heap_bytes / 64, 256 << 10);
+    for (uint64_t young = next_young_bytes(least_bytes, heap_bytes);
+         (double)young + least_old_bytes <= (double)heap_bytes; young = next_young_bytes(young, heap_bytes)) {
         for (size_t i = 0; i < G_N_ELEMENTS(survivor_ratios); i++) {
             candidate next =
                 at_best_threshold(calibrated, goal, setting_of(heap_bytes, young, survivor_ratios[i], 0));
-            if (isfinite(next.score))
+            if (isfinite(next.score) && next.tried.sizes.young_bytes == young) /* or the VM would cut it */
                 g_array_append_val(found, next);
         }
     }

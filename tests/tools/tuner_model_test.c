@@ -1,0 +1,145 @@
+/* The tuner's model, on made-up recordings whose answers can be worked out by hand. tune.test sets it
+ * against real runs. */
+#include "tests/run_tests.h"
+
+#include "tools/tune/search.h"
+#include <math.h>
+
+#define MIB 1048576.0
+#define RUN_MIB 1000
+#define CENSUS_GAP_MIB 4
+
+typedef struct {
+    double lasting_mib;         /* the first so many never die */
+    double share, lifetime_mib; /* of the rest, this share lives so long, and all else dies at once */
+    double forced_at_mib;
+    bool is_kept; /* at each census, half of the newest garbage hangs from something seen by the last */
+} program;
+
+static json_t *census_at(program made_up, int number)
+{
+    double now = (number + 1) * CENSUS_GAP_MIB, lasting = fmin(made_up.lasting_mib, now);
+    double reach = fmin(made_up.lifetime_mib, now - lasting), passing = made_up.share * reach;
+    json_t *kept = made_up.is_kept && number > 0
+                       ? json_pack("[[i i f]]", number - 1, number, CENSUS_GAP_MIB * MIB / 2)
+                       : NULL;
+    return json_pack("{ss sf sf sf sb s[ffffff] so*}", "event", "census", "allocated_bytes", now * MIB,
+                     "live_bytes", (passing + lasting) * MIB, "live_objects", 1000.0, "forced",
+                     now == made_up.forced_at_mib, "by_age", reach * MIB, passing * MIB,
+                     (now - lasting) * MIB, passing * MIB, now * MIB, (passing + lasting) * MIB, "kept",
+                     kept);
+}
+
+static lifetimes *record(program made_up)
+{
+    g_autoptr(json_t) events =
+        json_pack("[{ss sf}]", "event", "samples", "allocated_bytes", RUN_MIB * MIB + 1);
+    for (int number = 0; number < RUN_MIB / CENSUS_GAP_MIB; number++)
+        json_array_append_new(events, census_at(made_up, number));
+    return lifetimes_read(&(gc_history){.events = events});
+}
+
+static model model_of(const lifetimes *lives)
+{
+    return (model){.lives = lives,
+                   .allocation_scale = 1,
+                   .size_scale = 1,
+                   .prices = {.young_collections = 0.04,
+                              .full_collections = 0.3,
+                              .survived_bytes = 1e-6,
+                              .promoted_bytes = 1.2e-6,
+                              .marked_bytes = 0.5e-6,
+                              .slid_bytes = 1e-6}};
+}
+
+static work predict(program made_up, uint64_t heap_mib, uint64_t young_mib, unsigned ratio,
+                    unsigned threshold)
+{
+    g_autoptr(lifetimes) lives = record(made_up);
+    model simple = model_of(lives);
+    return model_predict(&simple, setting_of(heap_mib << 20, young_mib << 20, ratio, threshold), INFINITY);
+}
+
+#define assert_mib(bytes, mib) ck_assert_double_eq_tol((bytes) / MIB, mib, 0.01 * (mib) + 0.01)
+
+START_TEST(what_dies_within_one_eden_is_copied_once_and_never_promoted)
+{
+    counts seen = predict((program){.share = 0.25, .lifetime_mib = 8}, 200, 50, 8, 15).total;
+    ck_assert_double_eq(seen.young_collections, 25);
+    assert_mib(seen.survived_bytes, 25 * 2);
+    assert_mib(seen.promoted_bytes, 0);
+}
+END_TEST
+
+START_TEST(what_does_not_fit_the_survivor_space_is_promoted)
+{
+    counts seen = predict((program){.share = 1, .lifetime_mib = 8}, 200, 50, 8, 15).total;
+    assert_mib(seen.survived_bytes, 25 * 5);
+    assert_mib(seen.promoted_bytes, 25 * 3);
+}
+END_TEST
+
+START_TEST(a_lasting_object_is_copied_as_often_as_the_threshold_says)
+{
+    static const unsigned thresholds[] = {0, 1, 3, 15};
+    for (size_t i = 0; i < G_N_ELEMENTS(thresholds); i++) {
+        counts seen = predict((program){.lasting_mib = 2}, 200, 50, 8, thresholds[i]).total;
+        assert_mib(seen.survived_bytes, 2.0 * thresholds[i]);
+        assert_mib(seen.promoted_bytes, 2);
+    }
+    /* Over half of the survivor space, and the threshold drops to 1. */
+    assert_mib(predict((program){.lasting_mib = 3}, 200, 50, 8, 15).total.survived_bytes, 3);
+}
+END_TEST
+
+START_TEST(a_full_collection_comes_when_old_fills_or_the_program_asks)
+{
+    /* Old holds 49 MiB: six promotions of 8, of which the last stays for the next round. */
+    counts seen = predict((program){.share = 1, .lifetime_mib = 8}, 100, 50, 8, 0).total;
+    ck_assert_double_eq(seen.full_collections, 4);
+    assert_mib(seen.marked_bytes, 4 * 8);
+    seen = predict((program){.lasting_mib = 2, .forced_at_mib = 20}, 100, 50, 8, 15).total;
+    ck_assert_double_eq(seen.full_collections, 1);
+    ck_assert_double_eq(seen.young_collections, 24);
+    assert_mib(seen.survived_bytes, 0);
+    ck_assert(isinf(predict((program){.lasting_mib = 98}, 100, 50, 8, 15).cost_ms));
+}
+END_TEST
+
+START_TEST(garbage_survives_only_if_its_keeper_was_promoted)
+{
+    program chains = {.is_kept = true};
+    assert_mib(predict(chains, 200, 50, 8, 0).total.promoted_bytes, 24 * 2);
+    assert_mib(predict(chains, 200, 50, 8, 15).total.survived_bytes, 0);
+}
+END_TEST
+
+static candidate best_for(goal_kind kind, program made_up)
+{
+    g_autoptr(lifetimes) lives = record(made_up);
+    model simple = model_of(lives);
+    work defaults = model_predict(&simple, setting_of(100 << 20, 0, 8, 15), INFINITY);
+    g_autoptr(GArray) found = search_settings(&simple, goal_for(kind, &defaults, 1000), 100 << 20);
+    ck_assert_uint_gt(found->len, 0);
+    return g_array_index(found, candidate, 0);
+}
+
+START_TEST(each_goal_pulls_its_own_way)
+{
+    program ring = {.lasting_mib = 10, .share = 0.25, .lifetime_mib = 24};
+    candidate fastest = best_for(GOAL_GC_TIME, ring);
+    ck_assert_double_gt((double)fastest.tried.sizes.eden_bytes, 2 * ring.lifetime_mib * MIB);
+    ck_assert_double_ge((double)fastest.tried.sizes.survivor_bytes, ring.share * ring.lifetime_mib * MIB);
+    ck_assert_double_eq(fastest.predicted.total.full_collections, 0);
+    ck_assert_double_lt(best_for(GOAL_PAUSE, ring).predicted.pause_ms, fastest.predicted.pause_ms);
+    gc_split smallest = best_for(GOAL_FOOTPRINT, ring).tried.sizes;
+    ck_assert_double_lt((double)smallest.heap_bytes, 70 * MIB);
+    ck_assert_double_gt((double)smallest.old_bytes, 16 * MIB);
+}
+END_TEST
+
+RUN_TESTS("tuner model", what_dies_within_one_eden_is_copied_once_and_never_promoted,
+          what_does_not_fit_the_survivor_space_is_promoted,
+          a_lasting_object_is_copied_as_often_as_the_threshold_says,
+          a_full_collection_comes_when_old_fills_or_the_program_asks,
+          garbage_survives_only_if_its_keeper_was_promoted, each_goal_pulls_its_own_way)
