@@ -42,13 +42,14 @@ static void stop_watching(const vm_frame *frame, const bc_verdict *verdict)
                                 op_handlers[is_array ? OP_new_array : OP_new].handler);
 }
 
-static bool review(const vm_frame *frame, vm_site *site, bool is_first)
+static bool review(const vm_frame *frame, uint16_t *heat, bool is_first)
 {
+    const vm_site *site = frame_site(frame);
     bc_arena arena = {0};
     bc_verdict verdict = analyse_site(&arena, frame->method, site);
     bool is_final = !bc_verdict_is_provisional(&verdict);
     bool is_new =
-        is_final ? __atomic_exchange_n(&site->heat, SETTLED, __ATOMIC_RELAXED) != SETTLED : is_first;
+        is_final ? __atomic_exchange_n(heat, SETTLED, __ATOMIC_RELAXED) != SETTLED : is_first;
     bool is_freed = verdict.free_count && plan_add(frame->method, site, &verdict);
     if (is_final && early_free_is_eager())
         stop_watching(frame, &verdict);
@@ -60,14 +61,14 @@ static bool review(const vm_frame *frame, vm_site *site, bool is_first)
 
 bool early_free_sample(const vm_frame *frame, size_t size_bytes)
 {
-    vm_site *site = (vm_site *)frame_site(frame);
-    uint16_t before = __atomic_load_n(&site->heat, __ATOMIC_RELAXED);
+    uint16_t *heat = (uint16_t *)&frame->pc[1].heat;
+    uint16_t before = __atomic_load_n(heat, __ATOMIC_RELAXED);
     if (before == SETTLED || !is_linked(frame->method, frame->pc))
         return false;
     size_t sum = before + (size_bytes < HOT * BYTES_PER_DEGREE ? size_bytes / BYTES_PER_DEGREE + 1 : HOT);
     uint16_t after = sum < SETTLED ? (uint16_t)sum : SETTLED, hot = early_free_is_eager() ? 1 : HOT;
-    if (!__atomic_compare_exchange_n(&site->heat, &before, after, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    if (!__atomic_compare_exchange_n(heat, &before, after, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         return false;
     bool has_doubled = (before ^ after) > before;
-    return after >= hot && has_doubled && review(frame, site, before < hot);
+    return after >= hot && has_doubled && review(frame, heat, before < hot);
 }

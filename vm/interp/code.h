@@ -11,7 +11,9 @@ typedef union vm_word {
     struct {
         uint16_t a, b;
         union {
-            uint16_t c;
+            struct {
+                uint16_t c, heat; /* an allocation's heat is kept by vm/early_free */
+            };
             int32_t number; /* a constant, a field's offset, or a jump in bytes from this instruction */
         };
     };
@@ -29,7 +31,6 @@ typedef struct {
     uint32_t map;         /* index into vm_code.maps */
     uint32_t instruction; /* in the flow graph, for finding handlers */
     uint16_t bytecode_offset;
-    uint16_t heat; /* of an allocation; vm/early_free owns it */
 } vm_site;
 
 /* Lists the slots that hold references. Those past `lasting` are only arguments of the call at this site, and

@@ -173,7 +173,7 @@ void emit_site(emitter *e, uint32_t first_argument, bool has_appendix)
 {
     vm_site *site = site_of_next_word(e);
     *(site ? site : APPEND(&e->sites, vm_site, 1)) = (vm_site){
-        LENGTH(&e->words, vm_word), emit_map(e, first_argument, has_appendix), e->at, current(e)->pc, 0};
+        LENGTH(&e->words, vm_word), emit_map(e, first_argument, has_appendix), e->at, current(e)->pc};
 }
 
 static void *copy_out(char **next, const growing_array *array)
