@@ -2,9 +2,10 @@
  * that is not loaded is reviewed each time that the site's heat has doubled. */
 #include "vm/early_free/plan.h"
 
+/* A site gains a degree for each buffer that it uses up, and more for a long array. */
 enum {
-    BYTES_PER_DEGREE = 8 << 10, /* about what a buffer holds */
-    HOT = 8,
+    BYTES_PER_DEGREE = 2 << 10,
+    HOT = 32,
     SETTLED = UINT16_MAX,
 };
 
