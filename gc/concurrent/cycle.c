@@ -49,7 +49,8 @@ static void report_marking(gc_cycle_event *report, const gc_mark_counts *counts)
     report->dense_visits = counts->dense_visits;
     report->sparse_objects = counts->sparse_objects;
     report->dense_objects = counts->dense_objects;
-    report->lone_objects = counts->lone_objects;
+    report->lone_objects = gc_excess(counts->scanned_objects,
+                                     counts->single_visits + counts->sparse_objects + counts->dense_objects);
 }
 
 /* From here until the sweep begins, weak readers must look out for dead objects. */

@@ -16,11 +16,11 @@ static size_t scale(size_t bytes, double factor)
     return (size_t)((double)bytes * factor);
 }
 
-static size_t goal_for_percent(const gc_heap *heap, size_t marked_bytes)
+static size_t goal_for_percent(const gc_pacer *pacer, const gc_heap *heap, size_t marked_bytes)
 {
     if (heap->config.gc_percent == GC_PERCENT_OFF)
         return SIZE_MAX;
-    size_t base_bytes = marked_bytes + heap->marking.root_count * sizeof(gc_object *);
+    size_t base_bytes = pacer->traced_bytes + heap->marking.root_count * sizeof(gc_object *);
     return gc_max(marked_bytes + scale(base_bytes, heap->config.gc_percent / 100.0),
                   heap->sizes.initial.heap_bytes);
 }
@@ -38,7 +38,7 @@ static bool is_limited(const gc_pacer *pacer, const gc_heap *heap)
 
 static size_t choose_goal(const gc_pacer *pacer, const gc_heap *heap, size_t marked_bytes)
 {
-    size_t goal = goal_for_percent(heap, marked_bytes), max_bytes = heap->sizes.max.heap_bytes;
+    size_t goal = goal_for_percent(pacer, heap, marked_bytes), max_bytes = heap->sizes.max.heap_bytes;
     size_t soft_bytes = heap->config.soft_limit_bytes;
     if (soft_bytes != 0)
         goal = gc_min(goal, objects_within(pacer, soft_bytes - soft_bytes / 32)); /* less the bitmaps */
@@ -112,6 +112,7 @@ void gc_pacer_end(gc_pacer *pacer, gc_heap *heap, gc_pacer_input cycle)
     /* The margin covers the head start, and a cycle a little slower than these. */
     rates[0] = 1.25 * (double)cycle.allocated_bytes / (double)gc_max(cycle.work - cycle.assisted_work, 1);
     pacer->expected_work = cycle.work;
+    pacer->traced_bytes = cycle.marked_bytes - cycle.allocated_bytes;
     fill_bucket(pacer, heap, cycle.collector_cpu_ns);
     aim(pacer, heap, cycle.marked_bytes);
 }

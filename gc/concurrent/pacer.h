@@ -1,9 +1,10 @@
 /* When a cycle of `span` should start and end, by Go's rules.
  *
- * The goal is the heap's size when marking should end: what the last cycle marked plus GCPercent of it,
- * at least -Xms, within the soft limit, and under -Xmx. The trigger comes earlier by as much as recent
- * cycles say the program will allocate meanwhile. In between, marking must keep up with a straight line
- * from the trigger to the goal, and a thread that allocates while it lags has to help.
+ * The goal is the heap's size when marking should end: what the last cycle marked, plus GCPercent of
+ * what it found live (unlike Go, we do not count for that the objects born during it). It is at least -Xms,
+ * within the soft limit, and under -Xmx. The trigger comes earlier by as much as recent cycles say the
+ * program will allocate meanwhile. In between, marking must keep up with a straight line from the trigger to
+ * the goal, and a thread that allocates while it lags has to help.
  *
  * Everything here changes only in pauses. */
 #ifndef GC_CONCURRENT_PACER_H
@@ -15,6 +16,7 @@
 
 typedef struct {
     size_t goal_bytes, trigger_bytes;
+    size_t traced_bytes; /* what the last cycle marked, less what was born marked */
 
     /* The cycle under way. */
     size_t start_bytes;

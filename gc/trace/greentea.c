@@ -5,11 +5,11 @@
 #include <string.h>
 
 #define LARGEST_QUEUED_BYTES 512
-#define SPANS_AHEAD 8
-#define SPANS_PER_STEP 32
+#define DENSE_BYTES (GC_PAGE_BYTES / 8)
+#define MOST_MISSES 7
 /* The queue is judged by this many visits, and rests for this many objects if they found too few. */
-#define TRIAL_VISITS 256
-#define LEAST_OBJECTS_PER_VISIT 4
+#define TRIAL_VISITS 128
+#define LEAST_OBJECTS_PER_VISIT 32
 #define REST_OBJECTS 32768
 
 void gc_span_queue_init(gc_span_queue *queue, const gc_heap *heap)
@@ -18,7 +18,7 @@ void gc_span_queue_init(gc_span_queue *queue, const gc_heap *heap)
         queue->class_limit = gc_span_class(&heap->spans.classes, LARGEST_QUEUED_BYTES, true) + 1;
     queue->page_count = gc_page_of(heap->end);
     queue->pages = gc_map(queue->page_count * sizeof *queue->pages);
-    queue->used_sets = GC_NO_GREY_BITS;
+    queue->used_sets = GC_PAGE_QUEUED;
 }
 
 void gc_span_queue_free(gc_span_queue *queue)
@@ -26,12 +26,18 @@ void gc_span_queue_free(gc_span_queue *queue)
     gc_unmap(queue->pages, queue->page_count * sizeof *queue->pages);
 }
 
+GC_INLINE gc_page_state *page_at(gc_span_queue *queue, uint32_t position)
+{
+    return &queue->pages[queue->representatives[position % GC_QUEUE_CAPACITY] / GC_PAGE_GRANULES];
+}
+
 /* Takes the oldest span off the queue, and lists its grey objects. */
 static size_t dequeue(gc_span_queue *queue, gc_ref *objects)
 {
+    gc_page_state page = *page_at(queue, queue->head);
+    *page_at(queue, queue->head) = (gc_page_state){0, GC_PAGE_VISITED};
+    *page_at(queue, queue->head - GC_RECENT_SPANS) = (gc_page_state){0, GC_PAGE_IDLE};
     gc_ref representative = queue->representatives[queue->head++ % GC_QUEUE_CAPACITY];
-    gc_page_state page = queue->pages[representative / GC_PAGE_GRANULES];
-    queue->pages[representative / GC_PAGE_GRANULES] = (gc_page_state){0};
     size_t count = 0;
     objects[count++] = representative;
     if (page.hits == 0)
@@ -41,71 +47,72 @@ static size_t dequeue(gc_span_queue *queue, gc_ref *objects)
     for (unsigned hits = page.hits; hits != 0; hits &= hits - 1) {
         unsigned word = gc_lowest_bit(hits);
         gc_ref first = gc_align_down(representative, GC_PAGE_GRANULES) + 64 * word;
-        for (uint64_t bits = grey[word]; bits != 0; bits &= bits - 1) {
-            objects[count] = first + gc_lowest_bit(bits);
-            __builtin_prefetch(gc_decode(objects[count++]));
-        }
+        for (uint64_t bits = grey[word]; bits != 0; bits &= bits - 1)
+            objects[count++] = first + gc_lowest_bit(bits);
         grey[word] = 0;
     }
     queue->spare_sets[queue->spare_count++] = page.grey_bits;
     return count;
 }
 
-/* What a visit knows of its span's marks. */
-typedef struct {
-    size_t page;
-    bool read;
-    uint64_t bits[GC_PAGE_WORDS];
-} local_marks;
-
-/* Takes the span's own objects out of found[from...], and lists those that were white. */
-static size_t claim_neighbours(gc_marker *marker, local_marks *local, size_t from, gc_ref *objects)
+static void push_objects(gc_stack *stack, const gc_ref *objects, size_t count)
 {
-    gc_ref *found = marker->found;
-    size_t page = local->page, end = marker->found_count, own = 0, white = 0;
-    for (size_t i = from; i < end; i++) {
-        gc_ref ref = found[i];
-        found[i - own] = objects[own] = ref;
-        own += ref / GC_PAGE_GRANULES == page;
-    }
-    marker->found_count = end - own;
-
-    if (own > 0 && !local->read) {
-        for (size_t word = 0; word < GC_PAGE_WORDS; word++)
-            local->bits[word] = gc_peek(&marker->heap->spans.marks[page * GC_PAGE_WORDS + word]);
-        local->read = true;
-    }
-    for (size_t i = 0; i < own; i++) {
-        gc_ref ref = objects[white] = objects[i];
-        uint64_t *word = &local->bits[ref / 64 % GC_PAGE_WORDS];
-        __builtin_prefetch(gc_decode(ref));
-        white += (*word & gc_bit(ref)) == 0;
-        *word |= gc_bit(ref);
-    }
-    return white;
+    gc_stack_reserve(stack, count);
+    uint64_t *top = stack->items + stack->count;
+    for (size_t i = 0; i < count; i++)
+        top[i] = objects[count - 1 - i];
+    stack->count += count;
 }
 
-static void publish_marks(gc_marker *marker, const local_marks *local, size_t slot_bytes)
+/* `marked` is what the page's mark bits were when the visit began. */
+static void publish_marks(gc_marker *marker, const gc_page_visit *visit, const uint64_t *marked)
 {
-    uint64_t *marks = marker->heap->spans.marks + local->page * GC_PAGE_WORDS;
+    uint64_t *marks = marker->heap->spans.marks + visit->first / 64;
     size_t count = 0;
     for (size_t word = 0; word < GC_PAGE_WORDS; word++) {
-        uint64_t fresh = local->bits[word] & ~gc_peek(&marks[word]);
+        uint64_t fresh = visit->black[word] & ~marked[word];
         if (fresh != 0)
             count += gc_count_bits(gc_set_marks(&marks[word], fresh, marker->heap->marking.shared));
     }
     marker->counts.objects += count;
-    marker->counts.bytes += count * slot_bytes;
+    marker->counts.bytes += count * visit->slot_bytes;
+}
+
+static void visit_densely(gc_marker *marker, gc_page_visit *visit)
+{
+    const gc_heap *heap = marker->heap;
+    const gc_span_queue *queue = &marker->queue;
+    gc_ref next =
+        queue->representatives[(queue->head - (gc_span_queue_length(queue) == 0)) % GC_QUEUE_CAPACITY];
+    visit->upcoming = gc_align_down((uintptr_t)gc_decode(next), GC_PAGE_BYTES);
+    visit->first = gc_align_down(visit->objects[0], GC_PAGE_GRANULES);
+    uint64_t marked[GC_PAGE_WORDS];
+    for (size_t word = 0; word < GC_PAGE_WORDS; word++)
+        visit->black[word] = marked[word] = gc_peek(&heap->spans.marks[visit->first / 64 + word]);
+    for (size_t i = 0; i < visit->count; i++) {
+        visit->black[visit->objects[i] / 64 % GC_PAGE_WORDS] &= ~gc_bit(visit->objects[i]);
+        __builtin_prefetch(gc_decode(visit->objects[i]));
+    }
+
+    gc_ref *found = marker->found + marker->found_count;
+    marker->found_count +=
+        (size_t)(heap->marking.kernels->drain(heap->layouts.outlines, visit, found) - found);
+    publish_marks(marker, visit, marked);
+    for (size_t i = 0; i < visit->count; i++)
+        gc_marker_scan_unmasked(marker, gc_decode(visit->objects[i]));
+    marker->counts.work += visit->scanned;
 }
 
 static void count_visit(gc_marker *marker, size_t objects, bool dense)
 {
     gc_mark_counts *counts = &marker->counts;
-    if (objects == 1) {
-        counts->single_visits++;
+    if (dense) {
+        counts->dense_visits++;
+        counts->dense_objects += objects;
     } else {
-        *(dense ? &counts->dense_visits : &counts->sparse_visits) += 1;
-        *(dense ? &counts->dense_objects : &counts->sparse_objects) += objects;
+        counts->single_visits += objects == 1;
+        counts->sparse_visits += objects > 1;
+        counts->sparse_objects += objects > 1 ? objects : 0;
     }
 
     gc_span_queue *queue = &marker->queue;
@@ -117,45 +124,43 @@ static void count_visit(gc_marker *marker, size_t objects, bool dense)
     queue->recent_visits = queue->recent_objects = 0;
 }
 
-static void visit(gc_marker *marker)
+static void visit_next(gc_marker *marker)
 {
     const gc_spans *spans = &marker->heap->spans;
-    gc_ref objects[2 * GC_PAGE_BYTES / sizeof(gc_ref)]; /* room for every slot of the span's objects */
-    size_t count = dequeue(&marker->queue, objects), scanned = 0;
-    local_marks local;
-    local.page = objects[0] / GC_PAGE_GRANULES;
-    local.read = false;
-    size_t slot_bytes = spans->classes.slot_bytes[spans->page_classes[local.page]];
-    bool dense = false;
-
-    while (count > 0) {
-        size_t from = marker->found_count;
-        scanned += count;
-        dense = scanned * slot_bytes >= GC_PAGE_BYTES / 8;
-        gc_marker_scan(marker, dense ? marker->heap->marking.kernels : &gc_portable_kernels, objects, count);
-        count = claim_neighbours(marker, &local, from, objects);
+    gc_span_queue *queue = &marker->queue;
+    gc_page_visit visit;
+    visit.count = dequeue(queue, visit.objects);
+    unsigned span_class = spans->page_classes[visit.objects[0] / GC_PAGE_GRANULES];
+    visit.slot_bytes = spans->classes.slot_bytes[span_class];
+    bool is_trial = visit.count * visit.slot_bytes < DENSE_BYTES;
+    if (is_trial && queue->classes[span_class].skips > 0) {
+        queue->classes[span_class].skips--;
+        push_objects(&marker->stack, visit.objects, visit.count);
+        count_visit(marker, visit.count, false);
+        return;
     }
-    if (local.read)
-        publish_marks(marker, &local, slot_bytes);
-    count_visit(marker, scanned, dense);
+
+    visit_densely(marker, &visit);
+    bool dense = visit.scanned * visit.slot_bytes >= DENSE_BYTES;
+    if (is_trial) {
+        uint8_t *misses = &queue->classes[span_class].misses;
+        *misses = dense ? 0 : gc_min(*misses + 1, MOST_MISSES + 2);
+        queue->classes[span_class].skips = *misses > 2 ? 1u << (*misses - 2) : 0;
+    }
+    count_visit(marker, visit.scanned, dense);
+    marker->counts.scanned_objects += visit.scanned;
 }
 
-bool gc_span_queue_visit(gc_marker *marker)
+void gc_span_queue_visit(gc_marker *marker)
 {
-    gc_span_queue *queue = &marker->queue;
-    size_t visits = gc_min(gc_span_queue_length(queue), SPANS_PER_STEP);
-    for (size_t i = 0; i < visits && marker->found_count < GC_ENOUGH_FOUND; i++) {
-        size_t ahead = gc_min(SPANS_AHEAD, gc_span_queue_length(queue) - 1);
-        __builtin_prefetch(gc_decode(queue->representatives[(queue->head + ahead) % GC_QUEUE_CAPACITY]));
-        visit(marker);
-    }
-    return visits > 0;
+    while (gc_span_queue_length(&marker->queue) > 0 && marker->stack.count < GC_BATCH_OBJECTS &&
+           marker->found_count < GC_ENOUGH_FOUND)
+        visit_next(marker);
 }
 
 void gc_span_queue_unload(gc_marker *marker, size_t count)
 {
     gc_ref objects[GC_PAGE_GRANULES];
     while (count-- > 0)
-        for (size_t left = dequeue(&marker->queue, objects); left > 0;)
-            gc_stack_push(&marker->stack, objects[--left]);
+        push_objects(&marker->stack, objects, dequeue(&marker->queue, objects));
 }

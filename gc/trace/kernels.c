@@ -20,6 +20,39 @@ GC_INLINE gc_ref *gather_with(gc_ref *(*gather_one)(const gc_ref *words, uint64_
     return found;
 }
 
+/* Where the references of an object go: those into its own page, and the others. */
+typedef struct {
+    gc_ref *near, *far;
+} outputs;
+
+GC_INLINE gc_ref *drain_with(outputs (*split_one)(const gc_ref *words, uint64_t mask, gc_ref first,
+                                                  outputs to),
+                             const gc_outline *outlines, gc_page_visit *visit, gc_ref *found)
+{
+    outputs to = {visit->objects + visit->count, found};
+    gc_ref first = visit->first;
+    size_t others = 0, scanned = 0, slot_bytes = visit->slot_bytes;
+    uintptr_t upcoming = visit->upcoming;
+    for (const gc_ref *next = visit->objects; next < to.near; next++) {
+        gc_ref ref = *next;
+        uint64_t *black = &visit->black[ref / 64 % GC_PAGE_WORDS];
+        if (*black & gc_bit(ref))
+            continue;
+        *black |= gc_bit(ref);
+        __builtin_prefetch((void *)upcoming);
+        upcoming += slot_bytes;
+        const gc_outline *outline = &outlines[gc_object_layout_id(gc_decode(ref))];
+        if (GC_LIKELY(outline->kind == GC_KIND_MASKED))
+            to = split_one(gc_slot_at(gc_decode(ref), GC_HEADER_BYTES), outline->mask, first, to);
+        else
+            visit->objects[others++] = ref;
+        scanned++;
+    }
+    visit->count = others;
+    visit->scanned = scanned;
+    return to.far;
+}
+
 GC_INLINE void prefetch_card(const gc_ref *words, const uint32_t *cards, size_t index, size_t count)
 {
     const gc_ref *card = words + cards[gc_min(index + CARDS_AHEAD, count - 1)];
@@ -42,6 +75,22 @@ static gc_ref *gather(const gc_outline *outlines, gc_ref *objects, size_t *count
     return gather_with(gather_one, outlines, objects, count, found);
 }
 
+GC_INLINE outputs split_one(const gc_ref *words, uint64_t mask, gc_ref first, outputs to)
+{
+    for (; mask != 0; mask &= mask - 1) {
+        gc_ref ref = *to.near = *to.far = gc_acquire(&words[gc_lowest_bit(mask)]);
+        bool is_near = ref - first < GC_PAGE_GRANULES;
+        to.near += is_near;
+        to.far += !is_near & (ref != 0);
+    }
+    return to;
+}
+
+static gc_ref *drain(const gc_outline *outlines, gc_page_visit *visit, gc_ref *found)
+{
+    return drain_with(split_one, outlines, visit, found);
+}
+
 __attribute__((no_sanitize("thread"))) static size_t sift(const gc_ref *words, const uint32_t *cards,
                                                           size_t count, gc_ref_range range, uint32_t *hits)
 {
@@ -56,7 +105,7 @@ __attribute__((no_sanitize("thread"))) static size_t sift(const gc_ref *words, c
     return hit_count;
 }
 
-const gc_kernels gc_portable_kernels = {gather, sift};
+const gc_kernels gc_portable_kernels = {gather, drain, sift};
 
 #if defined(__has_feature)
 #if __has_feature(thread_sanitizer)
@@ -91,22 +140,49 @@ AVX2 GC_INLINE unsigned choice_of(__m256i comparison)
     return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(comparison));
 }
 
+/* Appends the chosen lanes to a list, and returns its new end. */
+AVX2 GC_INLINE uint32_t *append(uint32_t *list, __m256i values, unsigned choice)
+{
+    _mm256_storeu_si256((__m256i *)list, _mm256_permutevar8x32_epi32(values, lanes_of(choice)));
+    return list + gc_count_bits(choice);
+}
+
+AVX2 GC_INLINE unsigned references_in(__m256i values, uint64_t mask)
+{
+    return (uint8_t)(mask & ~choice_of(_mm256_cmpeq_epi32(values, _mm256_setzero_si256())));
+}
+
 AVX2 GC_INLINE gc_ref *gather_one_avx2(const gc_ref *words, uint64_t mask, gc_ref *found)
 {
     do {
         __m256i values = _mm256_loadu_si256((const __m256i *)words);
-        unsigned choice = (uint8_t)(mask & ~choice_of(_mm256_cmpeq_epi32(values, _mm256_setzero_si256())));
-        _mm256_storeu_si256((__m256i *)found, _mm256_permutevar8x32_epi32(values, lanes_of(choice)));
-        found += gc_count_bits(choice);
+        found = append(found, values, references_in(values, mask));
         words += 8;
-        mask >>= 8;
-    } while (mask != 0);
+    } while ((mask >>= 8) != 0);
     return found;
 }
 
 AVX2 static gc_ref *gather_avx2(const gc_outline *outlines, gc_ref *objects, size_t *count, gc_ref *found)
 {
     return gather_with(gather_one_avx2, outlines, objects, count, found);
+}
+
+AVX2 GC_INLINE outputs split_one_avx2(const gc_ref *words, uint64_t mask, gc_ref first, outputs to)
+{
+    do {
+        __m256i values = _mm256_loadu_si256((const __m256i *)words);
+        __m256i pages = _mm256_and_si256(values, _mm256_set1_epi32(-(int)GC_PAGE_GRANULES));
+        unsigned all = references_in(values, mask);
+        unsigned near = all & choice_of(_mm256_cmpeq_epi32(pages, _mm256_set1_epi32((int)first)));
+        to = (outputs){append(to.near, values, near), append(to.far, values, all ^ near)};
+        words += 8;
+    } while ((mask >>= 8) != 0);
+    return to;
+}
+
+AVX2 static gc_ref *drain_avx2(const gc_outline *outlines, gc_page_visit *visit, gc_ref *found)
+{
+    return drain_with(split_one_avx2, outlines, visit, found);
 }
 
 AVX2 static size_t sift_avx2(const gc_ref *words, const uint32_t *cards, size_t count, gc_ref_range range,
@@ -140,7 +216,7 @@ static void list_lanes(void)
 
 const gc_kernels *gc_choose_kernels(void)
 {
-    static const gc_kernels avx2_kernels = {gather_avx2, sift_avx2};
+    static const gc_kernels avx2_kernels = {gather_avx2, drain_avx2, sift_avx2};
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
         return &gc_portable_kernels;

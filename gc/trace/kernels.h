@@ -1,8 +1,9 @@
-/* The two loops that gain from vector instructions, each in a portable form and one for AVX2. */
+/* The loops that gain from vector instructions, each in a portable form and one for AVX2. */
 #ifndef GC_TRACE_KERNELS_H
 #define GC_TRACE_KERNELS_H
 
 #include "gc/core/object.h"
+#include "gc/spans/classes.h"
 
 #define GC_CARD_WORDS (GC_CARD_BYTES / sizeof(gc_ref))
 #define GC_KERNEL_SLACK 8 /* a kernel may scribble on this many entries after its output */
@@ -12,10 +13,23 @@ typedef struct {
     gc_ref low, count;
 } gc_ref_range;
 
+/* A dense visit to one page. */
+typedef struct {
+    gc_ref first;                  /* the page's first granule */
+    uint64_t black[GC_PAGE_WORDS]; /* objects that need no scan */
+    uintptr_t upcoming;            /* a page to prefetch meanwhile */
+    size_t slot_bytes;
+    size_t count; /* of `objects`, which has room for the grey ones and for every reference in the page */
+    gc_ref objects[GC_PAGE_GRANULES + (GC_PAGE_BYTES + GC_MASK_SLOTS * 8) / sizeof(gc_ref) + GC_KERNEL_SLACK];
+    size_t scanned;
+} gc_page_visit;
+
 typedef struct {
     /* Writes out what the masked objects in a list refer to, and returns the new end of `found`. It moves
      * the other objects to the front of the list, and sets `*count` to their number. */
     gc_ref *(*gather)(const gc_outline *outlines, gc_ref *objects, size_t *count, gc_ref *found);
+    /* The same, but it goes on to the objects that it finds in the page, and blackens all that it lists. */
+    gc_ref *(*drain)(const gc_outline *outlines, gc_page_visit *visit, gc_ref *found);
     /* Lists the words in some cards whose values lie in a range, and returns how many. Cards and words
      * are given as indices into `words`. Other threads may be writing words that are not references. */
     size_t (*sift)(const gc_ref *words, const uint32_t *cards, size_t count, gc_ref_range range,

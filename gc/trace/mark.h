@@ -13,7 +13,7 @@ typedef struct {
     uint64_t work;           /* objects scanned plus references found: the pacer's unit */
     uint64_t bytes, objects; /* in the span heap, by slot size */
     uint64_t young_bytes, young_objects;
-    uint64_t single_visits, sparse_visits, dense_visits, sparse_objects, dense_objects, lone_objects;
+    uint64_t single_visits, sparse_visits, dense_visits, sparse_objects, dense_objects, scanned_objects;
 } gc_mark_counts;
 
 typedef struct {

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#define MOST_LINKS 1024
+#define SCARCE_WORK 4
+
 static void find(gc_marker *marker, gc_ref ref)
 {
     marker->found[marker->found_count] = ref;
@@ -68,7 +71,7 @@ static void scan_referent(gc_marker *marker, const gc_full_layout *layout, gc_ob
         find(marker, referent);
 }
 
-static void scan_unmasked(gc_marker *marker, gc_object *object)
+void gc_marker_scan_unmasked(gc_marker *marker, gc_object *object)
 {
     const gc_layouts *layouts = &marker->heap->layouts;
     const gc_outline *outline = gc_outline_of(layouts, object);
@@ -83,17 +86,6 @@ static void scan_unmasked(gc_marker *marker, gc_object *object)
     for (uint64_t part = (gc_outline_size(outline, object) - 1) / GC_PART_BYTES; part > 0; part--)
         gc_stack_push(&marker->stack, part << 32 | gc_encode(object));
     scan_part(marker, object, 0);
-}
-
-void gc_marker_scan(gc_marker *marker, const gc_kernels *kernels, gc_ref *objects, size_t count)
-{
-    size_t before = marker->found_count;
-    marker->counts.work += count;
-    gc_ref *end = kernels->gather(marker->heap->layouts.outlines, objects, &count, marker->found + before);
-    marker->found_count = (size_t)(end - marker->found);
-    for (size_t i = 0; i < count; i++)
-        scan_unmasked(marker, gc_decode(objects[i]));
-    marker->counts.work += marker->found_count - before;
 }
 
 static size_t keep_white(const uint64_t *marks, gc_ref *refs, size_t count)
@@ -119,13 +111,61 @@ static bool count_unsized(gc_marker *marker, gc_ref ref, unsigned span_class)
     return gc_class_has_slots(span_class);
 }
 
+static bool is_scarce(const gc_marker *marker)
+{
+    return marker->found_count + marker->waiting_count + marker->stack.count +
+               gc_span_queue_length(&marker->queue) <=
+           SCARCE_WORK;
+}
+
+/* The first white object in a masked one that is of the same class; the others go to `found`. */
+GC_INLINE gc_ref next_link(gc_marker *marker, const gc_spans *spans, const gc_object *object, uint64_t mask)
+{
+    gc_ref link = 0;
+    for (; mask != 0; mask &= mask - 1) {
+        gc_ref ref = gc_acquire(gc_slot_at(object, GC_HEADER_BYTES) + gc_lowest_bit(mask));
+        if (ref == 0 || gc_bitmap_test(spans->marks, ref))
+            continue;
+        if (link == 0 &&
+            gc_class_at(spans, (uintptr_t)gc_decode(ref)) == gc_class_at(spans, (uintptr_t)object))
+            link = ref;
+        else
+            marker->found[marker->found_count++] = ref;
+    }
+    return link;
+}
+
+/* A linked list offers nothing to batch, so when work is scarce it is followed directly. Takes a white
+ * object, and leaves in `found` the one it stopped at. */
+static GC_NOINLINE void follow_list(gc_marker *marker, gc_ref ref)
+{
+    const gc_heap *heap = marker->heap;
+    const gc_spans *spans = &heap->spans;
+    unsigned span_class = gc_class_at(spans, (uintptr_t)gc_decode(ref));
+    bool follows = !gc_class_is_large(span_class) && gc_class_has_slots(span_class);
+    size_t count = 0;
+    while (follows && ref != 0 && count < MOST_LINKS && marker->found_count < GC_ENOUGH_FOUND) {
+        const gc_outline *outline = gc_outline_of(&heap->layouts, gc_decode(ref));
+        if (outline->kind != GC_KIND_MASKED ||
+            gc_set_marks(&spans->marks[ref / 64], gc_bit(ref), heap->marking.shared) == 0)
+            break;
+        ref = next_link(marker, spans, gc_decode(ref), outline->mask);
+        count++;
+    }
+    find(marker, ref);
+    marker->counts.objects += count;
+    marker->counts.scanned_objects += count;
+    marker->counts.bytes += count * spans->classes.slot_bytes[span_class];
+    marker->counts.work += 2 * count;
+}
+
 GC_INLINE void shade_with(gc_marker *marker, bool shared)
 {
     const gc_spans *spans = &marker->heap->spans;
     uint64_t *marks = spans->marks;
     const uint8_t *page_classes = spans->page_classes;
-    size_t count = keep_white(marks, marker->found, marker->found_count), bytes = 0, objects = 0;
-    unsigned queued_classes = gc_span_queue_classes(&marker->queue);
+    size_t count = marker->found_count, bytes = 0, objects = 0;
+    unsigned queued_classes = is_scarce(marker) ? 0 : gc_span_queue_classes(&marker->queue);
     gc_stack_reserve(&marker->stack, count);
     uint64_t *top = marker->stack.items + marker->stack.count;
 
@@ -154,6 +194,16 @@ static void shade(gc_marker *marker)
 {
     if (marker->found_count == 0)
         return;
+    marker->counts.work += marker->found_count;
+    size_t count = marker->found_count =
+        keep_white(marker->heap->spans.marks, marker->found, marker->found_count);
+    if (is_scarce(marker)) {
+        gc_ref heads[SCARCE_WORK];
+        memcpy(heads, marker->found, sizeof heads);
+        marker->found_count = 0;
+        for (size_t i = 0; i < count; i++)
+            follow_list(marker, heads[i]);
+    }
     if (marker->heap->marking.shared)
         shade_with(marker, true);
     else
@@ -173,10 +223,9 @@ static size_t take_batch(gc_marker *marker, gc_ref *batch)
         }
         if (item >= GC_ITEM_UNSHADED) {
             find(marker, (gc_ref)item);
-            marker->counts.work++;
         } else {
             scan_part(marker, gc_decode((gc_ref)item), item >> 32);
-            marker->counts.work += GC_PART_BYTES / sizeof(gc_ref);
+            marker->counts.work += GC_PART_BYTES / 64;
             break;
         }
         if (marker->found_count >= GC_ENOUGH_FOUND)
@@ -195,23 +244,32 @@ static void scan_waiting(gc_marker *marker)
                 bytes += gc_size_of(&heap->layouts, gc_decode(marker->waiting[i]));
         marker->counts.young_bytes += bytes;
     }
-    marker->counts.lone_objects += marker->waiting_count;
-    gc_span_queue_pass(&marker->queue, marker->waiting_count);
-    gc_marker_scan(marker, heap->marking.kernels, marker->waiting, marker->waiting_count);
+    size_t count = marker->waiting_count;
+    marker->counts.scanned_objects += count;
+    marker->counts.work += count;
+    gc_span_queue_pass(&marker->queue, count);
+
+    gc_ref *found = marker->found + marker->found_count;
+    marker->found_count +=
+        (size_t)(heap->marking.kernels->gather(heap->layouts.outlines, marker->waiting, &count, found) -
+                 found);
+    for (size_t i = 0; i < count; i++)
+        gc_marker_scan_unmasked(marker, gc_decode(marker->waiting[i]));
 }
 
 /* Spans come last, so that marks can pile up in them. */
 bool gc_marker_step(gc_marker *marker)
 {
-    if (marker->stack.count > 0 || marker->waiting_count > 0) {
-        gc_ref next[GC_BATCH_OBJECTS];
-        size_t next_count = take_batch(marker, next);
-        scan_waiting(marker);
-        memcpy(marker->waiting, next, sizeof next);
-        marker->waiting_count = next_count;
-    } else if (!gc_span_queue_visit(marker)) {
-        return false;
+    if (marker->stack.count == 0) {
+        if (marker->waiting_count == 0 && gc_span_queue_length(&marker->queue) == 0)
+            return false;
+        gc_span_queue_visit(marker);
     }
+    gc_ref next[GC_BATCH_OBJECTS];
+    size_t next_count = take_batch(marker, next);
+    scan_waiting(marker);
+    memcpy(marker->waiting, next, sizeof next);
+    marker->waiting_count = next_count;
     shade(marker);
     return true;
 }

@@ -10,7 +10,7 @@
 /* Larger objects are scanned in parts of this size, which can be shared out. */
 #define GC_PART_BYTES (2 * GC_KIB)
 #define GC_ENOUGH_FOUND 128 /* to be worth shading */
-#define GC_FOUND_CAPACITY ((GC_BATCH_OBJECTS + 2) * (GC_PART_BYTES / sizeof(gc_ref) + 2) + GC_ENOUGH_FOUND)
+#define GC_FOUND_CAPACITY ((GC_BATCH_OBJECTS + 12) * (GC_PART_BYTES / sizeof(gc_ref) + 2) + GC_ENOUGH_FOUND)
 
 /* An item of work is a reference, with above it 0 for a grey object, n for its n-th part, or this for
  * an object that may still be white. */
@@ -36,8 +36,8 @@ void gc_marker_destroy(gc_marker *marker);
 bool gc_marker_step(gc_marker *marker);
 /* Puts all its work on its stack. */
 void gc_marker_unload(gc_marker *marker);
-/* Appends to `found` what the objects refer to. Overwrites the list. */
-void gc_marker_scan(gc_marker *marker, const gc_kernels *kernels, gc_ref *objects, size_t count);
+/* Appends to `found` what the object refers to, or pushes its parts. */
+void gc_marker_scan_unmasked(gc_marker *marker, gc_object *object);
 
 /* Sets bits in a word of the mark bitmap, and returns those of them that were clear. */
 GC_INLINE uint64_t gc_set_marks(uint64_t *word, uint64_t bits, bool shared)
