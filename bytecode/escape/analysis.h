@@ -65,7 +65,7 @@ outcome escape_follow(analysis *a, const bc_method *method, const bc_flow *flow,
                       uint32_t argument_slots, origin *home);
 
 /* calls.c */
-outcome escape_through_call(analysis *a, const bc_method *caller, const bc_instruction *call,
+outcome escape_through_call(analysis *a, const bc_method *caller, const bc_instruction *instruction,
                             const value *arguments, uint32_t argument_slots);
 
 /* frees.c. Memory is reused only by allocating, so a free gains nothing by coming sooner than the next

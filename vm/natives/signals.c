@@ -24,7 +24,7 @@ __attribute__((constructor)) static void create_semaphore(void)
 
 static void count_signal(int number)
 {
-    int saved = errno;
+    int saved = errno; // NOLINT(bugprone-signal-handler): POSIX allows saving and restoring it
     __atomic_fetch_add(&pending[number], 1, __ATOMIC_RELAXED);
     sem_post(&arrived);
     errno = saved;

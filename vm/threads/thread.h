@@ -85,7 +85,7 @@ typedef struct {
 vm_thread_counts threads_count(bool reset_peak);
 
 /* The mutator's callback for gc_host. */
-void thread_trace(void *thread, gc_visitor *visitor);
+void thread_trace(void *data, gc_visitor *visitor);
 
 /* ---- Waiting (waiting.c) ---- */
 
