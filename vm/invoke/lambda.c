@@ -9,8 +9,6 @@
 #include "vm/reflect/members.h"
 #include "vm/reflect/mirrors.h"
 
-#define FACTORY_NAME "get$Lambda"
-
 typedef struct {
     vm_thread *thread;
     vm_class *caller;
@@ -175,7 +173,7 @@ static bool write_forwarder(const lambda *l)
 /* With no constructor to call, it sets the final fields itself, as version 52 allows. */
 static void write_factory(const lambda *l)
 {
-    EMIT(l, ".method private static synthetic " FACTORY_NAME " \"%s\"\n.limit stack 4\nnew \"%s\"\n",
+    EMIT(l, ".method private static synthetic get$Lambda \"%s\"\n.limit stack 4\nnew \"%s\"\n",
          l->call.descriptor.chars, l->name);
     uint32_t slot = 0, number = 1;
     for
@@ -292,7 +290,7 @@ bool link_lambda(vm_thread *thread, vm_class *caller, bc_member_ref call, bc_boo
         site->target = KNOWN_METHOD(thread, "java/util/Objects", "requireNonNull",
                                     "(Ljava/lang/Object;)Ljava/lang/Object;");
     } else {
-        site->target = class_declared_method(class, FACTORY_NAME, call.descriptor.chars);
+        site->target = &class->methods[--class->method_count]; /* the factory, now hidden from reflection */
     }
     return !thread->exception && class_initialize(thread, site->target->owner);
 }

@@ -3,7 +3,7 @@
 #include "vm/reflect/null_message.h"
 #include "bytecode/flow.h"
 
-enum { UNKNOWN = -1, DEEPEST_EXPRESSION = 5, TRACKED_LOCALS = 64 };
+enum { UNKNOWN = -1, DEEPEST_EXPRESSION = 5, TRACKED_LOCALS = 64, MOST_TRACKED_SLOTS = 1 << 22 };
 
 typedef struct {
     uint64_t written_locals;
@@ -245,7 +245,8 @@ static void print_cause(const analysis *a, const bc_instruction *failed)
 
 char *null_message(const vm_method *method, uint32_t offset)
 {
-    if (!method->source->code.bytes.data)
+    const bc_code *code = &method->source->code;
+    if (!code->bytes.data || code->bytes.length * code->max_stack > MOST_TRACKED_SLOTS)
         return NULL;
     vm_text text;
     analysis a = {.method = method, .out = text_open(&text)};

@@ -11,7 +11,8 @@
 enum { MOST_FRAMES = 1024, RESERVED_FRAMES = 32 };
 
 typedef struct {
-    uint64_t starts_at_origin;
+    uint32_t depth;
+    bool starts_at_origin;
     vm_trace_frame frames[];
 } saved_trace;
 
@@ -123,6 +124,7 @@ static void save(vm_thread *thread, gc_object *throwable, gc_object *backtrace, 
         if (!owner->is_permanent)
             element_set(thread, &backtrace, ++mirrors, owner->mirror);
     }
+    saved->depth = depth;
     SET_REF(thread, throwable, JAVA_THROWABLE, "backtrace", backtrace);
     FIELD(int32_t, throwable, JAVA_THROWABLE, "depth") = (int32_t)depth;
 }
@@ -146,15 +148,13 @@ bool backtrace_reserve(vm_thread *thread, gc_handle throwable)
 
 void backtrace_fill_reserved(vm_thread *thread, gc_object *throwable)
 {
-    save(thread, throwable, GET_REF(throwable, JAVA_THROWABLE, "backtrace"),
-         frame_skip_entries(thread->frame), RESERVED_FRAMES);
+    save(thread, throwable, GET_REF(throwable, JAVA_THROWABLE, "backtrace"), frame_skip_entries(thread->frame), RESERVED_FRAMES);
 }
 
 vm_trace backtrace_frames(gc_object *throwable)
 {
     saved_trace *saved = saved_trace_of(throwable);
-    return saved ? (vm_trace){saved->frames, FIELD(uint32_t, throwable, JAVA_THROWABLE, "depth")}
-                 : (vm_trace){0};
+    return saved ? (vm_trace){saved->frames, saved->depth} : (vm_trace){0};
 }
 
 bool backtrace_starts_at_origin(gc_object *throwable)

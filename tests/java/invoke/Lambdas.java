@@ -68,7 +68,7 @@ public class Lambdas extends ArrayList<String> {
         Probe.show("one instance", () -> constant() == constant());
         Class<?> made = ((IntSupplier) () -> cell[0]).getClass();
         Probe.show("class", () -> new Object[] {made, made.isHidden(), made.isSynthetic(), made.getNestHost(), made.getInterfaces(),
-            made.getDeclaredFields(), made.getProtectionDomain() == Lambdas.class.getProtectionDomain()});
+            made.getDeclaredFields(), made.getDeclaredMethods(), made.getProtectionDomain() == Lambdas.class.getProtectionDomain()});
     }
 
     static void show(String text) {
