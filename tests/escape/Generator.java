@@ -36,6 +36,11 @@ public class Generator {
         emit("astore " + random.nextInt(LOCALS));
     }
 
+    static void box(int oddsOfLeaking) {
+        String type = random.nextInt(oddsOfLeaking) == 0 ? "Support$Leaky" : "Support$Box";
+        emit("new " + type, "dup", "invokespecial " + type + "/<init>()V");
+    }
+
     static void allocate() {
         switch (random.nextInt(8)) {
             case 0 -> {
@@ -46,10 +51,7 @@ public class Generator {
                 emit("iconst_2", "anewarray java/lang/Object", "dup");
                 support("number([" + OBJECT + ")V");
             }
-            default -> {
-                String type = random.nextInt(8) == 0 ? "Support$Leaky" : "Support$Box";
-                emit("new " + type, "dup", "invokespecial " + type + "/<init>()V");
-            }
+            default -> box(8);
         }
     }
 
@@ -103,16 +105,30 @@ public class Generator {
         }
     }
 
+    /** Only the exception's path leads on from the escape. */
+    static void escapeIntoHandler() {
+        String start = label(), end = label(), handler = label();
+        emit(start + ":");
+        support("keepAndThrow(" + OBJECT + ")V");
+        emit(end + ":", "aconst_null", "athrow", handler + ":", "pop");
+        emit(".catch all from " + start + " to " + end + " using " + handler);
+    }
+
     static void escape() {
-        load();
-        switch (random.nextInt(6)) {
+        expression(0);
+        switch (random.nextInt(8)) {
             case 0 -> emit("putstatic Support/kept " + OBJECT);
             case 1 -> emit("getstatic Support/shelf [" + OBJECT, "swap", "iconst_0", "swap", "aastore");
-            case 2 -> support("keepAndThrow(" + OBJECT + ")V");
+            case 2 -> branch(() -> support("keepAndThrow(" + OBJECT + ")V"), () -> emit("pop"));
             case 3 -> branch(() -> emit("areturn"), () -> emit("pop"));
             case 4 -> {
                 load();
                 support("link(" + OBJECT + OBJECT + ")V");
+            }
+            case 5 -> escapeIntoHandler();
+            case 6 -> {
+                branch(() -> box(2), () -> box(2));
+                emit("swap", "invokevirtual Support$Box/meet(" + OBJECT + ")V");
             }
             default -> {
                 load();

@@ -7,14 +7,14 @@ public class Support {
         int number = ++numbers;
         Object next;
 
-        void meet(Object other) {
+        public void meet(Object other) {
             read(other);
         }
     }
 
     public static class Leaky extends Box {
         @Override
-        void meet(Object other) {
+        public void meet(Object other) {
             kept = other;
         }
     }
@@ -77,7 +77,6 @@ public class Support {
     }
 
     public static void keepAndThrow(Object object) {
-        if (toss()) return;
         kept = object;
         throw FAILURE;
     }
