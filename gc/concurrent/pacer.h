@@ -22,6 +22,7 @@ typedef struct {
     size_t start_bytes;
     size_t end_bytes, last_bytes; /* where marking should end, and where it must */
     size_t waste_bytes;           /* in spans, but in no object */
+    size_t cached_bytes;          /* free slots that threads held when it began */
     uint64_t expected_work;
 
     /* Bytes allocated for each unit of work done in the background, in recent cycles. */
@@ -40,7 +41,8 @@ typedef struct {
 } gc_pacer_input;
 
 void gc_pacer_init(gc_pacer *pacer, const gc_heap *heap);
-void gc_pacer_begin(gc_pacer *pacer, gc_heap *heap);
+/* `cached_bytes` is what flushing the mutators has just given back. */
+void gc_pacer_begin(gc_pacer *pacer, gc_heap *heap, size_t cached_bytes);
 /* The work to be done before the heap may grow to `used_bytes`; UINT64_MAX for all of it. */
 uint64_t gc_pacer_debt(const gc_pacer *pacer, size_t used_bytes, uint64_t work_done);
 void gc_pacer_end(gc_pacer *pacer, gc_heap *heap, gc_pacer_input cycle);

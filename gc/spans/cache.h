@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define GC_RUN_PREFETCH_BYTES 512
+
 typedef struct {
     gc_buffer *buffers;         /* by span class; not zeroed */
     uint32_t pages[GC_BUFFERS]; /* each span's first, or 0 */
@@ -54,6 +56,7 @@ GC_INLINE bool gc_cache_next_run(const gc_spans *spans, gc_cache *cache, unsigne
             size_t begin = gc_align_down(at, 64) + gc_lowest_bit(free_slots);
             size_t end = gc_bitmap_find(live, begin, size->end_granule, true);
             span->cursor = end;
+            __builtin_prefetch((char *)gc_page_address(page) + 8 * end + GC_RUN_PREFETCH_BYTES, 1);
             cache->buffers[span_class] =
                 (gc_buffer){gc_page_address(page) + 8 * begin, gc_page_address(page) + 8 * end};
             return true;
