@@ -199,9 +199,9 @@ static inline char descriptor_type(const char *descriptor)
     return *descriptor == '[' ? 'L' : *descriptor;
 }
 
-/* `for EACH_PARAMETER(type, descriptor)` points `type` at each parameter's descriptor in turn. */
-#define EACH_PARAMETER(type, descriptor) \
-    (const char *type = (descriptor) + 1; *type != ')'; type = bc_descriptor_skip(type))
+/* `FOR_EACH_PARAMETER(type, descriptor)` points `type` at each parameter's descriptor in turn. */
+#define FOR_EACH_PARAMETER(type, descriptor) \
+    for (const char *type = (descriptor) + 1; *type != ')'; type = bc_descriptor_skip(type))
 const char *descriptor_result(const char *method_descriptor);
 
 /* In an object or array. */

@@ -57,7 +57,7 @@ char *signature_java_name(const vm_class *class, const char *name, const char *d
     AUTO_FREE char *result = descriptor_java_name(descriptor_result(descriptor));
     AUTO_FREE char *owner = class ? class_java_name(class) : NULL;
     char *text = vm_format("%s %s%s%s(", result, class ? owner : "", class ? "." : "", name);
-    for EACH_PARAMETER(type, descriptor) {
+    FOR_EACH_PARAMETER(type, descriptor) {
         AUTO_FREE char *parameter = descriptor_java_name(type);
         append(&text, type == descriptor + 1 ? "" : ", ", parameter);
     }

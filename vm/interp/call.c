@@ -46,7 +46,7 @@ static vm_value call_list(vm_thread *thread, vm_method *method, gc_handle receiv
     vm_value arguments[MOST_ARGUMENTS], *argument = arguments;
     if (!method_is_static(method))
         *argument++ = held_value(receiver);
-    for EACH_PARAMETER(type, method->descriptor) {
+    FOR_EACH_PARAMETER(type, method->descriptor) {
         switch (descriptor_type(type)) {
         case 'L':
             *argument++ = held_value(va_arg(list, gc_handle));

@@ -30,7 +30,7 @@ static uint32_t place_locals(emitter *e)
     e->local_slots = memset(BC_NEW(&e->scratch, uint16_t, max_locals + 1), 0xff, sizeof(uint16_t) * max_locals);
     if (!method_is_static(e->method))
         e->local_slots[local++] = (uint16_t)count++;
-    for EACH_PARAMETER(type, e->method->descriptor) {
+    FOR_EACH_PARAMETER(type, e->method->descriptor) {
         e->local_slots[local] = (uint16_t)count++;
         local += *type == 'J' || *type == 'D' ? 2 : 1;
     }

@@ -32,7 +32,7 @@ static void trace_arguments(vm_frame *frame, gc_visitor *visitor)
     vm_value *argument = frame->slots;
     if (!method_is_static(frame->method))
         gc_visit_root(visitor, &argument++->ref);
-    for EACH_PARAMETER(type, frame->method->descriptor) {
+    FOR_EACH_PARAMETER(type, frame->method->descriptor) {
         if (descriptor_type(type) == 'L')
             gc_visit_root(visitor, &argument->ref);
         argument++;

@@ -18,9 +18,10 @@ static inline vm_frame *frame_skip_entries(vm_frame *frame)
     return frame;
 }
 
-/* `for EACH_FRAME(frame, thread)` visits its Java and native methods, youngest first. */
-#define EACH_FRAME(frame, thread) \
-    (vm_frame *frame = frame_skip_entries((thread)->frame); frame; frame = frame_skip_entries(frame->caller))
+/* `FOR_EACH_FRAME(frame, thread)` visits its Java and native methods, youngest first. */
+#define FOR_EACH_FRAME(frame, thread)                                  \
+    for (vm_frame *frame = frame_skip_entries((thread)->frame); frame; \
+         frame = frame_skip_entries(frame->caller))
 
 /* The offset of the bytecode being run; 0 in a native method or one that has not begun. */
 uint32_t frame_bytecode_offset(const vm_frame *frame);

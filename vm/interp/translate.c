@@ -163,7 +163,7 @@ static uint32_t list_arguments(emitter *e, uint32_t position, uint16_t *slots)
     uint32_t count = 0;
     if (info(e)->pop_count)
         slots[count++] = slot_at(e, position++);
-    for EACH_PARAMETER(type, bc_member_ref_at(e->flow->class, (uint16_t)current(e)->operand).descriptor.chars) {
+    FOR_EACH_PARAMETER(type, bc_member_ref_at(e->flow->class, (uint16_t)current(e)->operand).descriptor.chars) {
         slots[count++] = slot_at(e, position);
         position += *type == 'J' || *type == 'D' ? 2 : 1;
     }

@@ -99,32 +99,28 @@ static bool pass_arguments(const lambda *l)
     bool has_receiver = l->kind != BC_REF_INVOKE_STATIC && l->kind != BC_REF_NEW_INVOKE_SPECIAL;
     parameters wanted = {has_receiver ? l->named : NULL, l->body->descriptor + 1};
     int number = 1;
-    for
-        EACH_PARAMETER(type, l->call.descriptor.chars)
-        {
-            bool is_receiver = wanted.receiver;
-            vm_class *captured = class_at(l, type), *parameter = next_parameter(l, &wanted);
-            if (!captured || !parameter ||
-                (is_receiver ? !class_is_subtype(captured, parameter) : captured != parameter))
-                return false;
-            EMIT(l, "aload_0\ngetfield \"%s\" arg$%d \"%.*s\"\n", l->name, number++, TYPE_ARGS(type));
-        }
+    FOR_EACH_PARAMETER(type, l->call.descriptor.chars) {
+        bool is_receiver = wanted.receiver;
+        vm_class *captured = class_at(l, type), *parameter = next_parameter(l, &wanted);
+        if (!captured || !parameter ||
+            (is_receiver ? !class_is_subtype(captured, parameter) : captured != parameter))
+            return false;
+        EMIT(l, "aload_0\ngetfield \"%s\" arg$%d \"%.*s\"\n", l->name, number++, TYPE_ARGS(type));
+    }
     const char *real_type = l->real + 1;
     uint32_t slot = 1;
-    for
-        EACH_PARAMETER(type, l->erased)
-        {
-            vm_class *erased = class_at(l, type), *real = *real_type == ')' ? NULL : class_at(l, real_type);
-            if (!erased || !real || !class_is_subtype(real, erased) ||
-                (wanted.receiver && class_is_primitive(real)))
-                return false;
-            EMIT(l, "%cload %u\n", prefix(erased->type), slot);
-            cast(l, erased, real);
-            if (!convert(l, real, next_parameter(l, &wanted)))
-                return false;
-            slot += bc_descriptor_slots(*type);
-            real_type = bc_descriptor_skip(real_type);
-        }
+    FOR_EACH_PARAMETER(type, l->erased) {
+        vm_class *erased = class_at(l, type), *real = *real_type == ')' ? NULL : class_at(l, real_type);
+        if (!erased || !real || !class_is_subtype(real, erased) ||
+            (wanted.receiver && class_is_primitive(real)))
+            return false;
+        EMIT(l, "%cload %u\n", prefix(erased->type), slot);
+        cast(l, erased, real);
+        if (!convert(l, real, next_parameter(l, &wanted)))
+            return false;
+        slot += bc_descriptor_slots(*type);
+        real_type = bc_descriptor_skip(real_type);
+    }
     return *real_type == ')' && !wanted.receiver && *wanted.type == ')';
 }
 
@@ -176,13 +172,11 @@ static void write_factory(const lambda *l)
     EMIT(l, ".method private static synthetic get$Lambda \"%s\"\n.limit stack 4\nnew \"%s\"\n",
          l->call.descriptor.chars, l->name);
     uint32_t slot = 0, number = 1;
-    for
-        EACH_PARAMETER(type, l->call.descriptor.chars)
-        {
-            EMIT(l, "dup\n%cload %u\nputfield \"%s\" arg$%u \"%.*s\"\n", prefix(descriptor_type(type)), slot,
-                 l->name, number++, TYPE_ARGS(type));
-            slot += bc_descriptor_slots(*type);
-        }
+    FOR_EACH_PARAMETER(type, l->call.descriptor.chars) {
+        EMIT(l, "dup\n%cload %u\nputfield \"%s\" arg$%u \"%.*s\"\n", prefix(descriptor_type(type)), slot,
+             l->name, number++, TYPE_ARGS(type));
+        slot += bc_descriptor_slots(*type);
+    }
     EMIT(l, "areturn\n.end method\n");
 }
 
@@ -199,9 +193,8 @@ static bool write_class(const lambda *l)
     EMIT(l, ".bytecode 52.0\n.class final synthetic \"%s\"\n.super java/lang/Object\n.implements \"%s\"\n",
          l->name, interface->name);
     int number = 1;
-    for
-        EACH_PARAMETER(type, l->call.descriptor.chars)
-    EMIT(l, ".field private final arg$%d \"%.*s\"\n", number++, TYPE_ARGS(type));
+    FOR_EACH_PARAMETER(type, l->call.descriptor.chars)
+        EMIT(l, ".field private final arg$%d \"%.*s\"\n", number++, TYPE_ARGS(type));
     if (!write_forwarder(l))
         return false;
     if (!captures_nothing(l))

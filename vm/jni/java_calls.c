@@ -54,9 +54,8 @@ static vm_value run(vm_thread *thread, call_kind kind, jobject subject, vm_metho
     vm_value arguments[method->argument_count + 1], *next = arguments;
     if (!method_is_static(method))
         *next++ = VM_REF(*receiver);
-    for
-        EACH_PARAMETER(type, method->descriptor)
-    *next++ = jni_value(thread, descriptor_type(type), next_argument(source, descriptor_type(type)));
+    FOR_EACH_PARAMETER(type, method->descriptor)
+        *next++ = jni_value(thread, descriptor_type(type), next_argument(source, descriptor_type(type)));
     vm_value result = call_values(thread, method, arguments);
     return thread->exception ? VM_VOID : kind == CONSTRUCT ? VM_REF(*receiver) : result;
 }

@@ -35,9 +35,8 @@ static jni_call *prepared_call(vm_method *method)
     ffi_type **next = call->types;
     *next++ = &ffi_type_pointer;
     *next++ = &ffi_type_pointer;
-    for
-        EACH_PARAMETER(type, method->descriptor)
-    *next++ = ffi_type_of(descriptor_type(type));
+    FOR_EACH_PARAMETER(type, method->descriptor)
+        *next++ = ffi_type_of(descriptor_type(type));
     if (ffi_prep_cif(&call->cif, FFI_DEFAULT_ABI, count, ffi_type_of(method->result_type), call->types) !=
         FFI_OK)
         vm_fatal("libffi cannot call %s", method_java_name(method));

@@ -42,17 +42,15 @@ static site_key key_here(const vm_thread *thread, const gc_object *object)
     site_key key = {.class = class_of(object)};
     size_t depth = 0, count = 0;
     bool has_own = false;
-    for
-        EACH_FRAME(frame, thread)
-        {
-            if (depth >= INNER_FRAMES && (has_own || depth == DEEPEST_SEARCH))
-                break;
-            has_own |= is_programs_own(frame->method);
-            if (depth++ < INNER_FRAMES || has_own) {
-                key.frames[count].method = frame->method;
-                key.frames[count++].pc = frame->pc;
-            }
+    FOR_EACH_FRAME(frame, thread) {
+        if (depth >= INNER_FRAMES && (has_own || depth == DEEPEST_SEARCH))
+            break;
+        has_own |= is_programs_own(frame->method);
+        if (depth++ < INNER_FRAMES || has_own) {
+            key.frames[count].method = frame->method;
+            key.frames[count++].pc = frame->pc;
         }
+    }
     return key;
 }
 

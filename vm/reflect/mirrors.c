@@ -31,15 +31,13 @@ gc_object *mirror_of_type(vm_thread *thread, const vm_class *from, const char *t
 gc_object *parameter_mirrors(vm_thread *thread, const vm_class *from, const char *descriptor)
 {
     uint32_t count = 0;
-    for
-        EACH_PARAMETER(type, descriptor)
-    count++;
+    FOR_EACH_PARAMETER(type, descriptor)
+        count++;
     AUTO_FREE vm_class **classes = vm_allocate((count + 1) * sizeof(vm_class *));
     count = 0;
-    for
-        EACH_PARAMETER(type, descriptor)
-    if (!thread->exception)
-        classes[count++] = loader_load_type(thread, from->loader, type);
+    FOR_EACH_PARAMETER(type, descriptor)
+        if (!thread->exception)
+            classes[count++] = loader_load_type(thread, from->loader, type);
     return mirror_array(thread, classes, count);
 }
 

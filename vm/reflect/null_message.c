@@ -112,13 +112,11 @@ static void print_member(const analysis *a, const bc_instruction *instruction)
     if (*ref.descriptor.chars != '(')
         return;
     (void)fputc('(', a->out);
-    for
-        EACH_PARAMETER(type, ref.descriptor.chars)
-        {
-            AUTO_FREE char *name = descriptor_java_name(type);
-            (void)fputs(type == ref.descriptor.chars + 1 ? "" : ", ", a->out);
-            print_type(a, name, true);
-        }
+    FOR_EACH_PARAMETER(type, ref.descriptor.chars) {
+        AUTO_FREE char *name = descriptor_java_name(type);
+        (void)fputs(type == ref.descriptor.chars + 1 ? "" : ", ", a->out);
+        print_type(a, name, true);
+    }
     (void)fputc(')', a->out);
 }
 
@@ -145,16 +143,14 @@ static void print_local(const analysis *a, const bc_instruction *load, uint64_t 
         (void)fputs(name ? name : "this", a->out);
         return;
     }
-    for
-        EACH_PARAMETER(type, a->method->descriptor)
-        {
-            slot += (int)bc_descriptor_slots(*type);
-            if (is_untouched && local < slot) {
-                (void)fprintf(a->out, "<parameter%d>", number);
-                return;
-            }
-            number++;
+    FOR_EACH_PARAMETER(type, a->method->descriptor) {
+        slot += (int)bc_descriptor_slots(*type);
+        if (is_untouched && local < slot) {
+            (void)fprintf(a->out, "<parameter%d>", number);
+            return;
         }
+        number++;
+    }
     (void)fprintf(a->out, "<local%d>", local);
 }
 

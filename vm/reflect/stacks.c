@@ -30,38 +30,33 @@ static bool is_go_between(vm_method *method)
 static vm_value caller_class(vm_thread *thread, vm_value *arguments UNUSED)
 {
     int skipped = 0; /* this native, and the method that wants to know */
-    for
-        EACH_FRAME(frame, thread)
-    if (skipped++ >= 2 && !is_go_between(frame->method))
-        return VM_REF(frame->method->owner->mirror);
+    FOR_EACH_FRAME(frame, thread)
+        if (skipped++ >= 2 && !is_go_between(frame->method))
+            return VM_REF(frame->method->owner->mirror);
     return VM_VOID;
 }
 
 static vm_value class_context(vm_thread *thread, vm_value *arguments UNUSED)
 {
     uint32_t count = 0;
-    for
-        EACH_FRAME(frame, thread)
-    count++;
+    FOR_EACH_FRAME(frame, thread)
+        count++;
     AUTO_FREE vm_class **classes = vm_allocate(count * sizeof(vm_class *));
     count = 0;
-    for
-        EACH_FRAME(frame, thread)
-    if (!(frame->method->access & BC_ACC_NATIVE) && !is_go_between(frame->method))
-        classes[count++] = frame->method->owner;
+    FOR_EACH_FRAME(frame, thread)
+        if (!(frame->method->access & BC_ACC_NATIVE) && !is_go_between(frame->method))
+            classes[count++] = frame->method->owner;
     return VM_REF(mirror_array(thread, classes, count));
 }
 
 static vm_value latest_user_loader(vm_thread *thread, vm_value *arguments UNUSED)
 {
-    for
-        EACH_FRAME(frame, thread)
-        {
-            gc_object *loader = loader_object(thread, frame->method->owner->loader);
-            if (loader && !frame->method->owner->is_trusted &&
-                !class_is_boot(class_of(loader), "jdk/internal/loader/ClassLoaders$PlatformClassLoader"))
-                return VM_REF(loader);
-        }
+    FOR_EACH_FRAME(frame, thread) {
+        gc_object *loader = loader_object(thread, frame->method->owner->loader);
+        if (loader && !frame->method->owner->is_trusted &&
+            !class_is_boot(class_of(loader), "jdk/internal/loader/ClassLoaders$PlatformClassLoader"))
+            return VM_REF(loader);
+    }
     return VM_VOID;
 }
 

@@ -148,7 +148,8 @@ bool backtrace_reserve(vm_thread *thread, gc_handle throwable)
 
 void backtrace_fill_reserved(vm_thread *thread, gc_object *throwable)
 {
-    save(thread, throwable, GET_REF(throwable, JAVA_THROWABLE, "backtrace"), frame_skip_entries(thread->frame), RESERVED_FRAMES);
+    save(thread, throwable, GET_REF(throwable, JAVA_THROWABLE, "backtrace"),
+         frame_skip_entries(thread->frame), RESERVED_FRAMES);
 }
 
 vm_trace backtrace_frames(gc_object *throwable)
