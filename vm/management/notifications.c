@@ -37,8 +37,8 @@ static void update_sensor(vm_thread *thread, gc_object *object, int64_t threshol
     gc_handle sensor = gc_hold(thread->mutator, object);
     if (is_over && (repeats || !is_on)) {
         gc_handle figures = gc_hold(thread->mutator, memory_usage_new(thread, usage));
-        call_exact(thread, KNOWN_METHOD(thread, SENSOR, "trigger", "(Ljava/lang/management/MemoryUsage;)V"),
-                   sensor, figures);
+        call_exact(thread, KNOWN_METHOD(thread, SENSOR, "trigger", "(ILjava/lang/management/MemoryUsage;)V"),
+                   sensor, 1, figures);
     } else if (is_on && !is_over) {
         call_exact(thread, KNOWN_METHOD(thread, SENSOR, "clear", "()V"), sensor);
     }

@@ -1,6 +1,6 @@
 // flags: -Xmx32m
 // modes: gen span span-stw
-// stress: 20
+// stress: 90
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,5 @@
 // flags: -Xmx32m -Djava.library.path={build}/tests/lib
-// stress: 15
+// stress: 10
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
