@@ -34,9 +34,9 @@ JNIEXPORT jobject Java_JniCalls_mixed(JNIEnv *env, jobject self, MIXED(1), MIXED
 }
 
 JNIEXPORT jlong Java_JniCalls_integers(JNIEnv *env UNUSED, jclass class UNUSED, jbyte b, jchar c, jshort s,
-                                       jint i, jlong j, jboolean z, jbyte last)
+                                       jint i, jlong j, jboolean z)
 {
-    SAY("%d %d %d %d %ld %d %d", b, c, s, i, j, z, last);
+    SAY("%d %d %d %d %ld %d", b, c, s, i, j, z);
     return j + i;
 }
 

@@ -23,6 +23,12 @@ static void add_entry(const char *path)
     entries[entry_count - 1] = (path_entry){.path = path};
 }
 
+char *guest_jar_path(void)
+{
+    AUTO_FREE char *folder = library_folder(&entries);
+    return vm_format("%s/tenure-guest.jar", folder);
+}
+
 static void list_entries(void)
 {
     char *rest =
@@ -30,8 +36,7 @@ static void list_entries(void)
     for (const char *path; (path = strsep(&rest, ":"));)
         if (*path)
             add_entry(path);
-    AUTO_FREE char *folder = library_folder(&entries);
-    add_entry(vm_format("%s/tenure-guest.jar", folder));
+    add_entry(guest_jar_path());
 }
 
 static bool read_from_jar(path_entry *entry, const char *name, bc_bytes *bytes)

@@ -7,4 +7,6 @@
 /* The caller frees the bytes. *source, the jar or folder, lasts for ever. Never collects. */
 bool boot_path_read(const char *class_name, bc_bytes *bytes, const char **source);
 
+char *guest_jar_path(void); /* for the caller to free */
+
 #endif

@@ -32,9 +32,9 @@ static const char *choose(const vm_options *options)
     char *launcher_libraries = library_folder(dlsym(RTLD_DEFAULT, "JLI_Launch"));
     if (launcher_libraries)
         return dirname(launcher_libraries);
-    for (size_t i = options->property_count; i-- > 0;)
-        if (strcmp(options->properties[i].key, "java.home") == 0)
-            return options->properties[i].value;
+    const char *given = options_property(options, "java.home");
+    if (given)
+        return given;
     const char *named = getenv("TENURE_JDK"), *usual = getenv("JAVA_HOME");
     return named && *named ? named : usual && version_of(usual) == 17 ? usual : TENURE_JDK;
 }

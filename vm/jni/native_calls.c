@@ -6,10 +6,13 @@
 #include "vm/runtime/exceptions.h"
 #include <ffi.h>
 
+enum { PLAIN_WORDS = 8 };
+
 /* Prepared once for each method. */
 typedef struct jni_call {
     void *function; /* NULL until it is found or registered */
     bool is_zip;
+    bool is_plain; /* see call_function */
     ffi_cif cif;
     ffi_type *types[]; /* the JNIEnv, the receiver or class, then the parameters */
 } jni_call;
@@ -35,8 +38,11 @@ static jni_call *prepared_call(vm_method *method)
     ffi_type **next = call->types;
     *next++ = &ffi_type_pointer;
     *next++ = &ffi_type_pointer;
-    FOR_EACH_PARAMETER(type, method->descriptor)
+    call->is_plain = count <= PLAIN_WORDS && !strchr("FD", method->result_type);
+    FOR_EACH_PARAMETER(type, method->descriptor) {
         *next++ = ffi_type_of(descriptor_type(type));
+        call->is_plain &= !strchr("FD", *type);
+    }
     if (ffi_prep_cif(&call->cif, FFI_DEFAULT_ABI, count, ffi_type_of(method->result_type), call->types) !=
         FFI_OK)
         vm_fatal("libffi cannot call %s", method_java_name(method));
@@ -57,6 +63,23 @@ static void *function_of(vm_thread *thread, vm_method *method, jni_call *call)
 /* Values of any width share their address with the vm_value or jvalue that holds them. */
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "narrow values are read in place");
 
+/* On these machines each integer or pointer takes one word and spare words do no harm, so a function that has
+ * nothing else needs no help from libffi, which would double the cost of the call. */
+static jvalue call_function(jni_call *call, void *function, jvalue *v)
+{
+    jvalue result = {.j = 0};
+#if defined __x86_64__ || defined __aarch64__
+    jlong (*plain)(jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong) = function;
+    if (call->is_plain)
+        return (jvalue){.j = plain(v[0].j, v[1].j, v[2].j, v[3].j, v[4].j, v[5].j, v[6].j, v[7].j)};
+#endif
+    void *addresses[call->cif.nargs];
+    for (unsigned i = 0; i < call->cif.nargs; i++)
+        addresses[i] = &v[i];
+    ffi_call(&call->cif, FFI_FN(function), &result, addresses);
+    return result;
+}
+
 vm_value jni_call_native(vm_thread *thread, vm_value *arguments)
 {
     vm_method *method = thread->frame->method;
@@ -69,8 +92,8 @@ vm_value jni_call_native(vm_thread *thread, vm_value *arguments)
     jni_locals_open(thread, &locals);
     locals.is_zip = call->is_zip;
     unsigned count = call->cif.nargs, i = 0;
-    jvalue values[count], result = {.j = 0};
-    void *addresses[count];
+    jvalue values[count + PLAIN_WORDS];
+    memset(values, 0, PLAIN_WORDS * sizeof *values);
     values[i++].j = (jlong)(uintptr_t)&thread->env;
     if (method_is_static(method))
         values[i++].l = jni_local_class(thread, method->owner);
@@ -80,11 +103,9 @@ vm_value jni_call_native(vm_thread *thread, vm_value *arguments)
         else
             values[i].j = arguments->j;
     }
-    for (i = 0; i < count; i++)
-        addresses[i] = &values[i];
 
     gc_block(thread->mutator);
-    ffi_call(&call->cif, FFI_FN(function), &result, addresses);
+    jvalue result = call_function(call, function, values);
     gc_unblock(thread->mutator);
 
     vm_value value = thread->exception ? VM_VOID : jni_value(thread, method->result_type, result);

@@ -135,20 +135,8 @@ static vm_native find_direct(const vm_method *method)
     return NULL;
 }
 
-/* A native method that has an intrinsic and no row in the tables: that intrinsic never declines. */
-static vm_value run_intrinsic(vm_thread *thread, vm_value *arguments)
-{
-    const vm_method *method = thread->frame->method;
-    vm_value copy[method->argument_count + 1];
-    memcpy(copy, arguments, method->argument_count * sizeof *copy);
-    intrinsic_find(method)(thread, copy);
-    return copy[0];
-}
-
 void native_bind(vm_method *method)
 {
     vm_native native = find_direct(method);
-    if (!native)
-        native = intrinsic_find(method) ? run_intrinsic : jni_call_native;
-    __atomic_store_n(&method->native, native, __ATOMIC_RELEASE);
+    __atomic_store_n(&method->native, native ? native : jni_call_native, __ATOMIC_RELEASE);
 }

@@ -1,4 +1,5 @@
 /* The JVM_ functions behind System, Runtime and jdk.internal.misc.VM. */
+#include "vm/classes/boot_path.h"
 #include "vm/classes/known.h"
 #include "vm/jni/entry.h"
 #include "vm/management/pools.h"
@@ -22,6 +23,18 @@ static bool put_string(JNIEnv *env, jobjectArray array, size_t index, const char
     return string;
 }
 
+/* When the launcher runs a source file, its compiler has to see the guest API too. Otherwise NULL. */
+static char *compiler_class_path(void)
+{
+    static const char launcher[] = "jdk.compiler/com.sun.tools.javac.launcher.Main ";
+    const char *command = options_property(&vm.options, "sun.java.command");
+    if (!command || strncmp(command, launcher, strlen(launcher)) != 0)
+        return NULL;
+    const char *class_path = options_property(&vm.options, "java.class.path");
+    AUTO_FREE char *jar = guest_jar_path();
+    return vm_format("%s:%s", class_path ? class_path : "", jar);
+}
+
 /* Keys and values in turn. Of two equal keys the later wins. */
 JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env)
 {
@@ -32,6 +45,7 @@ JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env)
                   "/usr/java/packages/lib:/usr/lib/" TENURE_MULTIARCH "/jni:/lib/" TENURE_MULTIARCH
                   ":/usr/lib/" TENURE_MULTIARCH ":/usr/lib/jni:/usr/lib64:/lib:/usr/lib");
     const char *class_path = getenv("CLASSPATH");
+    AUTO_FREE char *compiled_against = compiler_class_path();
     const vm_property defaults[] = {
         {"java.home", vm.java_home},
         {"java.class.path", class_path ? class_path : ""},
@@ -45,12 +59,13 @@ JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env)
         {"java.vm.specification.vendor", "Oracle Corporation"},
         {"java.vm.specification.version", "17"},
         {"jdk.debug", "release"},
+        {"env.class.path", compiled_against},
     };
-    size_t count = COUNT_OF(defaults) + vm.options.property_count;
+    size_t default_count = COUNT_OF(defaults) - !compiled_against,
+           count = default_count + vm.options.property_count;
     jobjectArray array = new_strings(env, 2 * count);
     for (size_t i = 0; i < count; i++) {
-        vm_property property =
-            i < COUNT_OF(defaults) ? defaults[i] : vm.options.properties[i - COUNT_OF(defaults)];
+        vm_property property = i < default_count ? defaults[i] : vm.options.properties[i - default_count];
         if (!put_string(env, array, 2 * i, property.key) ||
             !put_string(env, array, 2 * i + 1, property.value))
             return NULL;

@@ -22,7 +22,7 @@ public class JniCalls {
                 z3, d3, b3, f3, +c3, l3, s3, g3, i3, j3);
     }
 
-    static native long integers(byte b, char c, short s, int i, long j, boolean z, byte last);
+    static native long integers(byte b, char c, short s, int i, long j, boolean z);
     static native boolean asBoolean(long bits);
     static native byte asByte(long bits);
     static native char asChar(long bits);
@@ -56,7 +56,7 @@ public class JniCalls {
                 (short) -4, 5.5f, -6, -7L << 40, false, -8.5, (byte) 9, 10.5f, 'a', null, (short) 11, Float.NaN, 12, 13,
                 true, 1e300, Byte.MIN_VALUE, -0f, '\0', new StringBuilder("three"), Short.MIN_VALUE, 1e-40f,
                 Integer.MIN_VALUE, Long.MIN_VALUE));
-        System.out.println(integers((byte) -1, '\uffff', (short) -2, -3, 1L << 40, true, (byte) -4));
+        System.out.println(integers((byte) -1, '\uffff', (short) -2, -3, 1L << 40, true));
         for (long bits : new long[] {0x1234_5678_9abc_de00L, -2, 0x7777_7777_0000_0002L}) {
             System.out.println(Arrays.asList(asBoolean(bits) == true, +asByte(bits), +asChar(bits), +asShort(bits),
                     (long) asInt(bits)));

@@ -3,10 +3,11 @@ import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.math.BigInteger;
-import java.nio.CharBuffer;
+import java.nio.*;
 import java.nio.charset.Charset;
 import java.util.*;
 import java.util.function.DoubleBinaryOperator;
+import java.util.zip.*;
 
 /** Calls the methods that the VM has intrinsics for on seeded arguments, and prints a digest for each. */
 public class Shortcuts {
@@ -54,6 +55,8 @@ public class Shortcuts {
             case "float" -> (float) REALS[RANDOM.nextInt(REALS.length)];
             case "double" -> REALS[RANDOM.nextInt(REALS.length)];
             case "StringBuilder" -> new StringBuilder(length + RANDOM.nextInt(8)).append(text(length));
+            case "ByteBuffer" -> (RANDOM.nextBoolean() ? ByteBuffer.allocate(16) : ByteBuffer.allocateDirect(16))
+                    .putLong(RANDOM.nextLong()).order(RANDOM.nextBoolean() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
             case "StringBuffer" -> new StringBuffer(text(length));
             case "Object" -> any(RANDOM.nextBoolean() ? String.class : int.class);
             default -> text(length);
@@ -64,7 +67,8 @@ public class Shortcuts {
         try {
             Object result = method.invoke(receiver, arguments);
             boolean isCanonical = !(result instanceof String s) || s.equals(new String(s.toCharArray()));
-            return Arrays.deepToString(new Object[] {result, result == receiver, isCanonical, receiver, arguments});
+            return Arrays.deepToString(new Object[] {result, result == receiver, isCanonical, receiver, arguments,
+                    receiver instanceof ByteBuffer buffer ? buffer.duplicate().clear().hashCode() : 0});
         } catch (InvocationTargetException e) {
             return e.getCause() instanceof NullPointerException ? "null" : e.getCause().toString();
         }
@@ -107,6 +111,20 @@ public class Shortcuts {
         }
     }
 
+    static void checksums() {
+        byte[] data = new byte[300_000];
+        RANDOM.nextBytes(data);
+        ByteBuffer direct = ByteBuffer.allocateDirect(data.length).put(data);
+        for (Checksum sum : List.of(new CRC32(), new CRC32C())) {
+            for (int length : new int[] {0, 1, 7, 8, 9, 1000, 299_000}) {
+                sum.update(data, length % 5, length);
+                sum.update(-length);
+                sum.update(direct.slice(length % 3, length + 1).position(1));
+                System.out.println(sum.getValue());
+            }
+        }
+    }
+
     static void bigNumbers() {
         for (int bits = 1; bits < 6000; bits = bits * 3 + 1) {
             BigInteger x = new BigInteger(bits, RANDOM), y = new BigInteger(2 * bits, RANDOM).setBit(0);
@@ -131,7 +149,7 @@ public class Shortcuts {
     }
 
     public static void main(String[] args) throws IllegalAccessException {
-        exercise(String.class, "hashCode|equals|compareTo|startsWith|endsWith|(lastI|i)ndexOf|length|charAt|substring|concat|getChars");
+        exercise(String.class, "hashCode|equals|compareTo|startsWith|endsWith|(lastI|i)ndexOf|length|charAt|substring|concat|getChars|replace");
         exercise(StringBuilder.class, "append|charAt|toString");
         exercise(StringBuffer.class, "append|charAt");
         exercise(Arrays.class, "copyOf.*|fill|equals|hashCode|mismatch");
@@ -139,7 +157,9 @@ public class Shortcuts {
         exercise(Character.class, "is(Upper|Lower)Case|isDigit|isLetter.*|isWhitespace|to(Upper|Lower)Case");
         exercise(Integer.class, "numberOf.*|bitCount|reverseBytes|toString");
         exercise(Long.class, "numberOf.*|bitCount|reverseBytes|toString");
+        exercise(ByteBuffer.class, "(get|put)(Char|Short|Int|Long)?");
         encodings();
+        checksums();
         bigNumbers();
         approximates("sin", (x, y) -> Math.sin(x), (x, y) -> StrictMath.sin(x));
         approximates("cos", (x, y) -> Math.cos(x), (x, y) -> StrictMath.cos(x));

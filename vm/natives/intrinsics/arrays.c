@@ -2,9 +2,6 @@
 #include "vm/natives/intrinsics/intrinsics.h"
 #include "vm/objects/array_copy.h"
 
-/* An intrinsic cannot stop for a collection, so it leaves longer loops to Java, which can. */
-enum { MOST_ELEMENTS = 1 << 18 };
-
 static bool copy_range(vm_thread *thread, vm_value *a, int64_t start, int64_t count)
 {
     if (!array_has(a[0].ref, start, 0) || count < 0)
@@ -22,7 +19,7 @@ PARTIAL_INTRINSIC(copy_of_range, copy_range(thread, a, a[1].i, (int64_t)a[2].i -
 
 static bool fill(vm_thread *thread, gc_object *array, int64_t start, int64_t end, vm_value value)
 {
-    if (!array_has(array, start, end - start) || end - start > MOST_ELEMENTS)
+    if (!array_has(array, start, end - start) || end - start > MOST_STEPS)
         return false;
     const vm_class *component = class_of(array)->component;
     if (!class_is_primitive(component)) {
@@ -50,7 +47,7 @@ PARTIAL_INTRINSIC(fill_range, fill(thread, a[0].ref, a[1].i, a[2].i, a[3]))
 #define DEFINE_HASH(name, type)                                             \
     INTRINSIC(name)                                                         \
     {                                                                       \
-        if (!a[0].ref || gc_array_length(a[0].ref) > MOST_ELEMENTS)         \
+        if (!a[0].ref || gc_array_length(a[0].ref) > MOST_STEPS)            \
             return false;                                                   \
         uint32_t hash = 1;                                                  \
         for (uint32_t i = 0; i < gc_array_length(a[0].ref); i++)            \
@@ -64,7 +61,7 @@ DEFINE_HASH(hash_ints, int32_t)
 /* For the integral types, which are equal when their bytes are. */
 INTRINSIC(equals)
 {
-    if (!a[0].ref || !a[1].ref || gc_array_length(a[0].ref) > MOST_ELEMENTS)
+    if (!a[0].ref || !a[1].ref || gc_array_length(a[0].ref) > MOST_STEPS)
         return false;
     const gc_layout *layout = class_of(a[0].ref)->layout;
     size_t length = gc_array_length(a[0].ref);
@@ -77,7 +74,7 @@ INTRINSIC(equals)
  * first difference, or the complement of how many elements it left unread. */
 INTRINSIC(mismatch)
 {
-    if (a[4].i < 0 || a[4].i > MOST_ELEMENTS)
+    if (a[4].i < 0 || a[4].i > MOST_STEPS)
         return false;
     const char *x = unsafe_address(&a[0]), *y = unsafe_address(&a[2]);
     size_t size = (size_t)a[4].i << a[5].i, at = 0;

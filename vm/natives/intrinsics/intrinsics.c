@@ -1,7 +1,8 @@
 #include "vm/natives/intrinsics/intrinsics.h"
 
-static const intrinsic_class *const tables[] = {object_intrinsics, unsafe_intrinsics, number_intrinsics,
-                                                string_intrinsics, text_intrinsics,   array_intrinsics};
+static const intrinsic_class *const tables[] = {object_intrinsics,  unsafe_intrinsics, number_intrinsics,
+                                                string_intrinsics,  text_intrinsics,   array_intrinsics,
+                                                checksum_intrinsics};
 
 static vm_intrinsic find_method(const intrinsic_entry *entry, const vm_method *method)
 {

@@ -30,7 +30,10 @@ typedef struct {
     }
 
 extern const intrinsic_class object_intrinsics[], unsafe_intrinsics[], number_intrinsics[],
-    string_intrinsics[], text_intrinsics[], array_intrinsics[];
+    string_intrinsics[], text_intrinsics[], array_intrinsics[], checksum_intrinsics[];
+
+/* An intrinsic cannot stop for a collection, so it leaves longer loops to code that can. */
+enum { MOST_STEPS = 1 << 18 };
 
 #define INTRINSIC(name) static bool name(vm_thread *thread UNUSED, vm_value *a)
 

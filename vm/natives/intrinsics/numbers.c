@@ -70,11 +70,9 @@ INTRINSIC(big_add_product)
     return give(a, VM_INT(add_product(end, ARRAY_ELEMENTS(uint32_t, a[1].ref), a[3].i, (uint32_t)a[4].i)));
 }
 
-/* implMultiplyToLen(x, its length, y, its length, room for the product or null). It cannot stop for a
- * collection, so it takes only small numbers: BigInteger splits large ones, unless the other is tiny. */
+/* implMultiplyToLen(x, its length, y, its length, room for the product or null). */
 INTRINSIC(big_multiply)
 {
-    enum { MOST_STEPS = 1 << 18 };
     int32_t x_count = a[1].i, y_count = a[3].i;
     if (!array_has(a[0].ref, 0, x_count) || !array_has(a[2].ref, 0, y_count) ||
         (int64_t)x_count * y_count > MOST_STEPS)

@@ -113,6 +113,20 @@ static bool give_part(vm_thread *thread, vm_value *a, int64_t end)
 PARTIAL_INTRINSIC(suffix, give_part(thread, a, (int64_t)CHARS(0).length))
 PARTIAL_INTRINSIC(substring, give_part(thread, a, a[2].i))
 
+INTRINSIC(replace_char)
+{
+    vm_chars chars = CHARS(0);
+    if (chars.is_wide || (a[1].i | a[2].i) > UINT8_MAX || a[1].i == a[2].i)
+        return false;
+    if (!memchr(chars.bytes, a[1].i, chars.length))
+        return true;
+    gc_object *result = string_try_blank(thread->mutator, chars.length, false);
+    uint8_t *out = result ? (uint8_t *)string_chars(result).bytes : NULL;
+    for (size_t i = 0; out && i < chars.length; i++)
+        out[i] = chars.bytes[i] == a[1].i ? (uint8_t)a[2].i : chars.bytes[i];
+    return give_new(a, result);
+}
+
 INTRINSIC(concat)
 {
     if (!a[1].ref || !CHARS(1).length)
@@ -188,7 +202,7 @@ const intrinsic_class string_intrinsics[] = {
         {"endsWith", NULL, ends_with},
         {"indexOf", "(I)", index_of_char}, {"indexOf", "(II)", index_of_char_from},
         {"indexOf", "(" STRING ")", index_of}, {"indexOf", "(" STRING "I)", index_of_from},
-        {"lastIndexOf", "(I)", last_index_of_char},
+        {"lastIndexOf", "(I)", last_index_of_char}, {"replace", "(CC)", replace_char},
         {"length", NULL, length}, {"charAt", NULL, char_at},
         {"substring", "(I)", suffix}, {"substring", "(II)", substring}, {"concat", NULL, concat})},
     {BUILDER, METHODS(BUILDER_ROWS)},

@@ -63,6 +63,29 @@ INTRINSIC(put_reference)
 TOTAL_INTRINSIC(full_fence, (__atomic_thread_fence(SEQUENTIAL), VM_VOID))
 TOTAL_INTRINSIC(one_way_fence, (__atomic_thread_fence(__ATOMIC_ACQ_REL), VM_VOID))
 
+/* ---- Buffers reach Unsafe through ScopedMemoryAccess. Its a[1] is a scope, null except in the incubating
+ * foreign memory; then come Unsafe's arguments and, for wider types, whether the order is big-endian. ---- */
+
+PARTIAL_INTRINSIC(get_buffer_byte, !a[1].ref && get_byte(thread, a + 1) && give(a, a[1]))
+PARTIAL_INTRINSIC(put_buffer_byte, !a[1].ref && put_byte(thread, a + 1))
+
+#define DEFINE_BUFFER_ACCESS(name, type, width, as_value)                               \
+    INTRINSIC(get_buffer_##name)                                                        \
+    {                                                                                   \
+        type value;                                                                     \
+        return !a[1].ref && memcpy(&value, unsafe_address(&a[2]), sizeof value) &&      \
+               give(a, as_value(a[4].i ? (type)__builtin_bswap##width(value) : value)); \
+    }                                                                                   \
+    INTRINSIC(put_buffer_##name)                                                        \
+    {                                                                                   \
+        type value = (type)(a[5].i ? __builtin_bswap##width(a[4].bits) : a[4].bits);    \
+        return !a[1].ref && memcpy(unsafe_address(&a[2]), &value, sizeof value);        \
+    }
+DEFINE_BUFFER_ACCESS(char, uint16_t, 16, VM_INT)
+DEFINE_BUFFER_ACCESS(short, int16_t, 16, VM_INT)
+DEFINE_BUFFER_ACCESS(int, int32_t, 32, VM_INT)
+DEFINE_BUFFER_ACCESS(long, int64_t, 64, VM_LONG)
+
 /* The overloads that take a bare address stay in Java, as do those with a flag for the byte order. */
 #define BASED "(Ljava/lang/Object;J"
 /* clang-format off */
@@ -78,8 +101,13 @@ TOTAL_INTRINSIC(one_way_fence, (__atomic_thread_fence(__ATOMIC_ACQ_REL), VM_VOID
 #define UPDATE_ROWS(Type, name)                                                                              \
     {"compareAndSet" #Type, NULL, set_if_##name},           {"weakCompareAndSet" #Type, NULL, set_if_##name}, \
     {"compareAndExchange" #Type, NULL, exchange_if_##name}, {"getAndSet" #Type, NULL, exchange_##name}
+#define BUFFER_ROWS(Type, name)                                                                              \
+    {"get" #Type "Unaligned", NULL, get_buffer_##name}, {"put" #Type "Unaligned", NULL, put_buffer_##name}
 
 const intrinsic_class unsafe_intrinsics[] = {
+    {"jdk/internal/misc/ScopedMemoryAccess", METHODS(
+        {"getByte", NULL, get_buffer_byte}, {"putByte", NULL, put_buffer_byte},
+        BUFFER_ROWS(Char, char), BUFFER_ROWS(Short, short), BUFFER_ROWS(Int, int), BUFFER_ROWS(Long, long))},
     {JAVA_UNSAFE, METHODS(
         ACCESS_ROWS(Reference, get_reference, put_reference, get_reference, exchange_reference, put_reference),
         PRIMITIVE_ROWS(Boolean, boolean), PRIMITIVE_ROWS(Byte, byte),
