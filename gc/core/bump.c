@@ -11,6 +11,7 @@ void gc_bump_note(gc_ref *block_starts, uintptr_t begin, uintptr_t end)
 size_t gc_bump_refill(gc_bump_space *space, gc_buffer *buffer, size_t bytes, size_t wanted_bytes)
 {
     uintptr_t top = gc_peek(&space->top), limit;
+    wanted_bytes = gc_align_up(wanted_bytes, GC_BLOCK_BYTES);
     bool extends;
     do {
         extends = buffer->limit == top && top != space->base;

@@ -53,6 +53,21 @@ START_TEST(pages_are_handed_out_first_fit_within_the_limit)
     }
 }
 
+/* A block that two buffers shared would lead an interior pointer's walk into the gap between them. */
+START_TEST(buffers_are_whole_blocks_whatever_is_asked_for)
+{
+    host_start(heap_of(GC_NONE, 8 * MIB, 0));
+    gc_buffer buffers[2] = {0};
+    for (int i = 0; i < 200; i++) {
+        gc_buffer *buffer = &buffers[pick(&seed, 2)];
+        size_t bytes = buffer->limit - buffer->cursor + 8 + 8 * pick(&seed, 200);
+        ck_assert_uint_gt(gc_bump_refill(host.heap->collector, buffer, bytes, 8 * pick(&seed, 2000)), 0);
+        ck_assert_uint_eq(buffer->limit % GC_BLOCK_BYTES, 0);
+        ck_assert_uint_ge(buffer->limit - buffer->cursor, bytes);
+        buffer->cursor += bytes;
+    }
+}
+
 START_TEST(the_kernels_agree_on_gathering)
 {
     host_start(heap_of(GC_NONE, 8 * MIB, 0));
@@ -126,6 +141,7 @@ Suite *internals_suite(void)
     TCase *tcase = host_case(suite, "internals");
     tcase_add_loop_test(tcase, every_size_has_a_close_class_whose_slots_can_be_found, 0, 2);
     tcase_add_test(tcase, pages_are_handed_out_first_fit_within_the_limit);
+    tcase_add_test(tcase, buffers_are_whole_blocks_whatever_is_asked_for);
     tcase_add_test(tcase, the_kernels_agree_on_gathering);
     tcase_add_loop_test(tcase, the_kernels_agree_on_sifting, 0, 2);
     tcase_add_loop_test_raise_signal(tcase, verifying_catches_a_missed_barrier_and_a_stale_reference, SIGABRT,
