@@ -8,8 +8,8 @@
 
 static void count_free(gc_thread *thread, size_t bytes)
 {
-    thread->freed_bytes += bytes;
-    thread->freed_objects++;
+    thread->mutator.freed_bytes += bytes;
+    thread->mutator.freed_objects++;
 }
 
 /* The slot is poisoned and never reused, so any later retrace that reaches it fails. The first frees,

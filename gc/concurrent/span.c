@@ -194,7 +194,10 @@ static void free_cycles(gc_heap *heap)
 static void attach(gc_thread *thread)
 {
     gc_set_barrier(&thread->mutator, gc_phase_of(thread->heap) == GC_MARKING);
-    thread->mutator.frees_early = thread->heap->config.early_free;
+    const gc_config *config = &thread->heap->config;
+    thread->mutator.frees_early = config->early_free;
+    thread->mutator.least_renewed_bytes =
+        config->verify || config->stress_interval != 0 ? SIZE_MAX : config->early_free_min_bytes;
 }
 
 static void flush(gc_thread *thread)

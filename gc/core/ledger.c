@@ -41,12 +41,12 @@ void gc_count_objects(gc_thread *thread)
         gc_count(&ledger->allocated_objects, thread->mutator.allocated_objects - thread->counted_objects);
         thread->counted_objects = thread->mutator.allocated_objects;
     }
-    if (thread->freed_objects > 0) {
-        gc_count(&ledger->freed_early_bytes, thread->freed_bytes);
-        gc_count(&ledger->freed_early_objects, thread->freed_objects);
-        gc_count(&ledger->dead_objects, thread->freed_objects);
-        gc_count(&ledger->allocated_bytes, thread->freed_bytes); /* they went back into its buffers */
-        thread->freed_bytes = thread->freed_objects = 0;
+    if (thread->mutator.freed_objects > 0) {
+        gc_count(&ledger->freed_early_bytes, thread->mutator.freed_bytes);
+        gc_count(&ledger->freed_early_objects, thread->mutator.freed_objects);
+        gc_count(&ledger->dead_objects, thread->mutator.freed_objects);
+        gc_count(&ledger->allocated_bytes, thread->mutator.freed_bytes); /* they went back into its buffers */
+        thread->mutator.freed_bytes = thread->mutator.freed_objects = 0;
     }
 }
 

@@ -31,7 +31,6 @@ typedef struct gc_thread {
     /* `span` only */
     gc_cache cache;
     gc_ref spare_runs[GC_BUFFERS];
-    uint64_t freed_bytes, freed_objects; /* not yet in the ledger */
     uint64_t checked_frees;
     bool wants_verify;
     size_t logged;

@@ -31,7 +31,8 @@ static void check_text(bc_arena *arena, const bc_class *class, bool is_verified)
     size_t length;
     bc_error error;
     FILE *stream = open_memstream(&text, &length);
-    bool printed = bc_disassemble(class, BC_SHOW_OFFSETS | BC_SHOW_MAPS, stream, &error);
+    bool printed = bc_disassemble_with_frees(class, (const bc_class *[]){class, NULL},
+                                             BC_SHOW_OFFSETS | BC_SHOW_MAPS, stream, &error);
     fclose(stream);
     if (printed && is_verified &&
         bc_assemble(arena, (bc_source){.text = bc_text_of(text)}, &error).file.data == NULL)

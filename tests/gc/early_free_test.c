@@ -48,6 +48,26 @@ START_TEST(a_loop_that_frees_its_temporary_needs_no_cycle)
     ck_assert_uint_eq(end.heap_objects, 0);
 }
 
+START_TEST(a_small_object_is_renewed_in_place)
+{
+    start(_i);
+    gc_object *array = dirty_bytes(52), *large = dirty_bytes(1024);
+    uint64_t header = array->header;
+    array->header |= UINT64_C(1) << GC_HEADER_HASH_SHIFT;
+    ck_assert(!gc_try_renew(host.mutator, host.bytes, array, 53));
+    ck_assert(!gc_try_renew(host.mutator, host.bytes, large, 1024));
+    ck_assert_int_eq(gc_try_renew(host.mutator, host.bytes, array, 52), _i == GC_SPAN);
+    if (_i != GC_SPAN)
+        return;
+    ck_assert_uint_eq(array->header, header);
+    ck_assert_uint_eq(gc_array_length(array), 52);
+    ck_assert_mem_eq(gc_array_elements(host.bytes, array), (char[52]){0}, 52);
+    gc_stats end = stats();
+    ck_assert_uint_eq(end.freed_early_bytes, 64);
+    ck_assert_uint_eq(end.allocated_objects, 3);
+    ck_assert_uint_eq(end.heap_objects, 2);
+}
+
 START_TEST(gen_and_small_objects_are_left_alone)
 {
     start(_i);
@@ -70,6 +90,7 @@ Suite *early_free_suite(void)
     TCase *tcase = host_case(suite, "early free");
     tcase_add_loop_test(tcase, a_freed_slot_is_the_next_one_used, 0, COUNT(lengths));
     tcase_add_loop_test(tcase, a_loop_that_frees_its_temporary_needs_no_cycle, 0, COUNT(lengths));
+    add_for_both(tcase, a_small_object_is_renewed_in_place);
     add_for_both(tcase, gen_and_small_objects_are_left_alone);
     tcase_add_test_raise_signal(tcase, verifying_catches_a_wrong_free, SIGABRT);
     return suite;

@@ -52,14 +52,14 @@ static int compare_to_free(const void *instruction, const void *at)
     return (int)*(const uint32_t *)instruction - (int)((const bc_free *)at)->instruction;
 }
 
-static void add_site(vm_method *method, const vm_site *allocation, const bc_verdict *verdict)
+static void add_site(vm_method *method, const vm_site *allocation, const bc_verdict *verdict, bool is_prompt)
 {
     const vm_code *code = method->code;
     site_set site = method->free_plan->sites + 1;
     method->free_plan->sites |= site;
 
     /* The translator may have made several copies of an instruction, or none. */
-    for (const vm_site *at = code->sites; at < code->sites + code->site_count; at++) {
+    for (const vm_site *at = code->sites; is_prompt && at < code->sites + code->site_count; at++) {
         const bc_free *found =
             bsearch(&at->instruction, verdict->frees, verdict->free_count, sizeof *found, compare_to_free);
         if (found)
@@ -76,7 +76,7 @@ static void add_site(vm_method *method, const vm_site *allocation, const bc_verd
     PLAN_WRITE(point->allocates, site);
 }
 
-bool plan_add(vm_method *method, const vm_site *site, const bc_verdict *verdict)
+bool plan_add(vm_method *method, const vm_site *site, const bc_verdict *verdict, bool is_prompt)
 {
     pthread_mutex_lock(&plan_lock);
     if (!method->free_plan)
@@ -84,7 +84,7 @@ bool plan_add(vm_method *method, const vm_site *site, const bc_verdict *verdict)
     const free_point *point = plan_find(method->free_plan, method->code->words + site->word);
     bool is_present = point && point->allocates, has_room = ~method->free_plan->sites != 0;
     if (!is_present && has_room)
-        add_site(method, site, verdict);
+        add_site(method, site, verdict, is_prompt);
     pthread_mutex_unlock(&plan_lock);
     return is_present || has_room;
 }

@@ -45,8 +45,9 @@ static inline free_point *plan_find(vm_free_plan *plan, const vm_word *pc)
     return point;
 }
 
-/* Puts a verdict's frees into the code. False if the method has too many proven sites already. */
-bool plan_add(vm_method *method, const vm_site *site, const bc_verdict *verdict);
+/* Puts a verdict's frees into the code: all of them if `is_prompt`, else only the one at the site itself.
+ * False if the method has too many proven sites already. */
+bool plan_add(vm_method *method, const vm_site *site, const bc_verdict *verdict, bool is_prompt);
 
 /* host.c. Goes by the classes that are loaded now, and loads none. */
 bc_verdict analyse_site(bc_arena *arena, vm_method *method, const vm_site *site);

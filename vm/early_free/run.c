@@ -64,12 +64,22 @@ static void drop_older_half(vm_tracked_list *list)
     memcpy(list->items, list->items + list->count, list->count * sizeof *list->items);
 }
 
+static ALWAYS_INLINE uint32_t length_to_allocate(const vm_frame *frame, const free_point *point)
+{
+    return point->allocates_array ? (uint32_t)frame->slots[point->pc[1].b].i : 0;
+}
+
+static ALWAYS_INLINE vm_resumption after_allocation(const vm_word *pc)
+{
+    return (vm_resumption){pc + ALLOCATION_WORDS, PLAN_READ(pc[ALLOCATION_WORDS].handler)};
+}
+
 static ALWAYS_INLINE vm_resumption allocate(vm_thread *thread, vm_frame *frame, const free_point *point)
 {
     const vm_word *pc = point->pc;
     vm_value *result = &frame->slots[pc[1].a];
     gc_object *object = point->allocates_array ? gc_try_allocate_array(thread->mutator, pc[2].pointer,
-                                                                       (uint32_t)frame->slots[pc[1].b].i)
+                                                                       length_to_allocate(frame, point))
                                                : gc_try_allocate(thread->mutator, pc[2].pointer);
     if (LIKELY(object)) {
         result->ref = object;
@@ -86,16 +96,44 @@ static ALWAYS_INLINE vm_resumption allocate(vm_thread *thread, vm_frame *frame, 
         drop_older_half(list);
     list->items[list->count++] =
         (vm_tracked_object){result->ref, frame, frame->method, point->allocates, point->is_confined};
-    return (vm_resumption){pc + ALLOCATION_WORDS, PLAN_READ(pc[ALLOCATION_WORDS].handler)};
+    return after_allocation(pc);
 }
 
-vm_resumption early_free_run(vm_thread *thread, vm_frame *frame, const vm_word *pc)
+__attribute__((noinline)) static vm_resumption run_point(vm_thread *thread, vm_frame *frame,
+                                                         const free_point *point)
 {
-    const free_point *point = plan_find(frame->method->free_plan, pc);
     if (UNLIKELY(PLAN_READ(point->is_entry)))
         drop_unconfined(&thread->tracked, frame);
     free_dead(thread, frame, point);
     if (PLAN_READ(point->allocates))
         return allocate(thread, frame, point);
-    return (vm_resumption){pc, PLAN_READ(point->displaced)};
+    return (vm_resumption){point->pc, PLAN_READ(point->displaced)};
+}
+
+/* The last object that this site made in a frame at this place, or NULL. */
+static ALWAYS_INLINE gc_object *last_made(const vm_tracked_list *list, const vm_frame *frame, site_set site)
+{
+    for (const vm_tracked_object *item = list->items + list->count;
+         item > list->items && item[-1].frame >= frame;) {
+        item--;
+        if (item->site == site && item->frame == frame && item->method == frame->method)
+            return item->object;
+    }
+    return NULL;
+}
+
+/* Most often the one thing to free is the site's own last object, and the new one can simply take its place,
+ * on the list too. */
+vm_resumption early_free_run(vm_thread *thread, vm_frame *frame, const vm_word *pc)
+{
+    const free_point *point = plan_find(frame->method->free_plan, pc);
+    site_set site = PLAN_READ(point->allocates);
+    if (site && site == PLAN_READ(point->due) && !PLAN_READ(point->held) && !PLAN_READ(point->is_entry)) {
+        gc_object *last = last_made(&thread->tracked, frame, site);
+        if (last && gc_try_renew(thread->mutator, pc[2].pointer, last, length_to_allocate(frame, point))) {
+            frame->slots[pc[1].a].ref = last;
+            return after_allocation(pc);
+        }
+    }
+    return run_point(thread, frame, point);
 }

@@ -6,6 +6,7 @@
 enum {
     BYTES_PER_DEGREE = 2 << 10,
     HOT = 32,
+    SMALL_BYTES = 128,
     SETTLED = UINT16_MAX,
 };
 
@@ -43,15 +44,22 @@ static void stop_watching(const vm_frame *frame, const bc_verdict *verdict)
                                 op_handlers[is_array ? OP_new_array : OP_new].handler);
 }
 
-static bool review(const vm_frame *frame, uint16_t *heat, bool is_first)
+/* A small object waits for its site to run again: that is when its slot is wanted, and it saves an operation.
+ */
+static bool is_worth_freeing_promptly(size_t size_bytes)
+{
+    return size_bytes > SMALL_BYTES || vm.options.gc.verify;
+}
+
+static bool review(const vm_frame *frame, uint16_t *heat, size_t size_bytes, bool is_first)
 {
     const vm_site *site = frame_site(frame);
     bc_arena arena = {0};
     bc_verdict verdict = analyse_site(&arena, frame->method, site);
     bool is_final = !bc_verdict_is_provisional(&verdict);
-    bool is_new =
-        is_final ? __atomic_exchange_n(heat, SETTLED, __ATOMIC_RELAXED) != SETTLED : is_first;
-    bool is_freed = verdict.free_count && plan_add(frame->method, site, &verdict);
+    bool is_new = is_final ? __atomic_exchange_n(heat, SETTLED, __ATOMIC_RELAXED) != SETTLED : is_first;
+    bool is_freed =
+        verdict.free_count && plan_add(frame->method, site, &verdict, is_worth_freeing_promptly(size_bytes));
     if (is_final && early_free_is_eager())
         stop_watching(frame, &verdict);
     if (is_new && vm.options.print_escape_analysis)
@@ -71,5 +79,5 @@ bool early_free_sample(const vm_frame *frame, size_t size_bytes)
     if (!__atomic_compare_exchange_n(heat, &before, after, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         return false;
     bool has_doubled = (before ^ after) > before;
-    return after >= hot && has_doubled && review(frame, heat, before < hot);
+    return after >= hot && has_doubled && review(frame, heat, size_bytes, before < hot);
 }

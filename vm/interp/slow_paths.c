@@ -121,9 +121,10 @@ static vm_class *class_to_allocate(const vm_frame *frame)
 
 SLOW_PATH(new)
 {
-    if (vm.options.early_free && early_free_sample(frame, 0))
+    vm_class *class = class_to_allocate(frame);
+    if (vm.options.early_free && early_free_sample(frame, class->instance_bytes))
         return frame->pc;
-    return finish_allocation(frame, object_new(thread, class_to_allocate(frame)));
+    return finish_allocation(frame, object_new(thread, class));
 }
 
 SLOW_PATH(new_array)

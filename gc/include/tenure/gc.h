@@ -360,6 +360,9 @@ gc_object *gc_allocate_pinned(gc_mutator *mutator, const gc_layout *layout, uint
 const char *gc_failure_detail(gc_mutator *mutator);
 /* The caller proved `object` dead, and no root holds it. Only `span` acts on it. Never collects or stops. */
 GC_INLINE void gc_free_early(gc_mutator *mutator, gc_object *object);
+/* A quick gc_free_early and allocation in one: makes a dead object of this layout new again, in place. False,
+ * having done nothing, unless it is small and of this length (0 for a non-array). */
+GC_INLINE bool gc_try_renew(gc_mutator *mutator, const gc_layout *layout, gc_object *object, uint32_t length);
 
 /* ---- Access to slots inside objects. None of these collects or stops. ---- */
 
@@ -430,6 +433,7 @@ void gc_census_destroy(gc_census *census);
 
 #define GC_CARD_SHIFT 7
 #define GC_PAGE_SHIFT 13
+#define GC_MOST_RENEWED_BYTES 128
 #define GC_BUFFERS 180
 
 /* Zeroed memory to bump through. `span` has one for each span class; the others use only number 0. */
@@ -456,6 +460,8 @@ struct gc_mutator {
     uint8_t *cards, *card_pages; /* indexed by shifted address */
     gc_handle handle_top, handle_limit;
     uint64_t allocated_objects;
+    uint64_t freed_bytes, freed_objects; /* early, and not yet in the ledger */
+    size_t least_renewed_bytes;          /* SIZE_MAX where every free or allocation must be seen */
     gc_buffer buffers[GC_BUFFERS];
 };
 
@@ -557,6 +563,25 @@ GC_INLINE void gc_free_early(gc_mutator *mutator, gc_object *object)
 {
     if (mutator->frees_early && object != NULL)
         gc_free_slowly(mutator, object);
+}
+
+GC_INLINE bool gc_try_renew(gc_mutator *mutator, const gc_layout *layout, gc_object *object, uint32_t length)
+{
+    size_t bytes = gc_layout_size(layout, length);
+    bool is_array = layout->element_bytes != 0;
+    if (!mutator->frees_early || mutator->marking || bytes < mutator->least_renewed_bytes ||
+        bytes > GC_MOST_RENEWED_BYTES || (is_array && gc_array_length(object) != length))
+        return false;
+    for (size_t offset = sizeof *object; offset < bytes; offset += sizeof(uint64_t))
+        __atomic_store_n((uint64_t *)((char *)object + offset), 0,
+                         __ATOMIC_RELAXED); /* not a call of memset */
+    object->header = layout->header;
+    if (is_array)
+        *(uint32_t *)((char *)object + GC_ARRAY_LENGTH_OFFSET) = length;
+    mutator->allocated_objects++;
+    mutator->freed_objects++;
+    mutator->freed_bytes += is_array ? layout->size_classes[bytes / 8] >> 8 : layout->slot_bytes;
+    return true;
 }
 
 GC_INLINE gc_object *gc_load(const gc_ref *slot)
