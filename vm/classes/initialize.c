@@ -99,14 +99,21 @@ static bool declares_default_method(const vm_class *interface)
     return false;
 }
 
+/* Many paths may lead to one interface, so each remembers when nothing is left to do in it or above it. */
 static bool initialize_interfaces_of(vm_thread *thread, const vm_class *class)
 {
     for (uint32_t i = 0; i < class->interface_count; i++) {
         vm_class *interface = class->interfaces[i];
-        if (!initialize_interfaces_of(thread, interface) ||
-            (!class_is_initialized(interface) && declares_default_method(interface) &&
-             !class_initialize(thread, interface)))
+        if (__atomic_load_n(&interface->suits_implementers, __ATOMIC_ACQUIRE))
+            continue;
+        bool is_needed = declares_default_method(interface);
+        if (!initialize_interfaces_of(thread, interface) || (is_needed && !class_initialize(thread, interface)))
             return false;
+        bool is_done = !is_needed || class_is_initialized(interface);
+        for (uint32_t k = 0; k < interface->interface_count; k++)
+            is_done &= __atomic_load_n(&interface->interfaces[k]->suits_implementers, __ATOMIC_ACQUIRE);
+        if (is_done)
+            __atomic_store_n(&interface->suits_implementers, true, __ATOMIC_RELEASE);
     }
     return true;
 }

@@ -15,7 +15,8 @@ static bool tests_zero(const bc_instruction *instruction)
 
 static bool is_fused_comparison(const emitter *e)
 {
-    return current(e)->opcode >= BC_OP_lcmp && current(e)->opcode <= BC_OP_dcmpg && tests_zero(lookahead(e, 1));
+    return current(e)->opcode >= BC_OP_lcmp && current(e)->opcode <= BC_OP_dcmpg &&
+           tests_zero(lookahead(e, 1));
 }
 
 /* If `jump` goes back to a short block that ends in a test, gives that test; else 0. */
@@ -45,7 +46,8 @@ void find_loop_heads(emitter *e)
         uint32_t test = loop_test(e, i);
         if (test) {
             e->is_loop_head[test + 1] = true;
-            e->is_loop_head[e->flow->instructions[test].operand] |= (uint32_t)e->flow->instructions[test].operand <= i;
+            e->is_loop_head[e->flow->instructions[test].operand] |=
+                (uint32_t)e->flow->instructions[test].operand <= i;
         }
     }
 }
@@ -80,7 +82,9 @@ static comparison read_comparison(emitter *e)
         bool is_float = opcode == BC_OP_fcmpl || opcode == BC_OP_fcmpg;
         uint32_t width = is_float ? 1 : 2;
         e->at++;
-        return (comparison){opcode == BC_OP_lcmp ? OP_if_long_eq : is_float ? OP_if_float_eq : OP_if_double_eq,
+        return (comparison){opcode == BC_OP_lcmp ? OP_if_long_eq
+                            : is_float           ? OP_if_float_eq
+                                                 : OP_if_double_eq,
                             current(e)->opcode - BC_OP_ifeq, e->depth - 2 * width, e->depth - width,
                             opcode == BC_OP_lcmp                             ? 0
                             : opcode == BC_OP_fcmpl || opcode == BC_OP_dcmpl ? -1
@@ -90,7 +94,8 @@ static comparison read_comparison(emitter *e)
         push(e, (operand){.is_constant = true}, 1);
     bool is_reference = bc_opcode_table[opcode].pops[0] == 'A';
     vm_condition condition = opcode >= BC_OP_ifnull ? opcode - BC_OP_ifnull : (opcode - BC_OP_ifeq) % 6;
-    return (comparison){is_reference ? OP_if_long_eq : OP_if_int_eq, condition, e->depth - 2, e->depth - 1, 0};
+    return (comparison){is_reference ? OP_if_long_eq : OP_if_int_eq, condition, e->depth - 2, e->depth - 1,
+                        0};
 }
 
 static bool is_short_constant(const emitter *e, const comparison *test, uint32_t position)
@@ -124,7 +129,8 @@ static void emit_comparison(emitter *e, comparison test, uint32_t target)
 /* Repeats the loop's test in place of the jump to it, and gives the instruction where the loop exits. */
 static uint32_t repeat_loop_test(emitter *e)
 {
-    for (e->at = (uint32_t)current(e)->operand; !is_conditional(current(e)) && !is_fused_comparison(e); e->at++)
+    for (e->at = (uint32_t)current(e)->operand; !is_conditional(current(e)) && !is_fused_comparison(e);
+         e->at++)
         translate_instruction(e);
     comparison test = read_comparison(e);
     test.condition ^= 1;
@@ -135,7 +141,8 @@ static uint32_t repeat_loop_test(emitter *e)
 static void translate_goto(emitter *e)
 {
     uint32_t jump = e->at, target = (uint32_t)current(e)->operand;
-    if (bc_traits(&e->flow->instructions[target]) & BC_RETURNS && !(e->method->access & BC_ACC_SYNCHRONIZED)) {
+    if (bc_traits(&e->flow->instructions[target]) & BC_RETURNS &&
+        !(e->method->access & BC_ACC_SYNCHRONIZED)) {
         e->at = target;
         translate_instruction(e);
         e->at = jump;

@@ -10,7 +10,8 @@ enum { MOST_ARGUMENTS = 256 };
 static vm_frame *first_free_frame(const vm_thread *thread)
 {
     vm_frame *top = thread->frame;
-    return top ? (vm_frame *)(top->slots + (top->method ? top->method->frame_slots : 1)) : (vm_frame *)thread->stack;
+    return top ? (vm_frame *)(top->slots + (top->method ? top->method->frame_slots : 1))
+               : (vm_frame *)thread->stack;
 }
 
 /* Below the callee goes an entry frame, which seems to be at a call that is followed by OP_leave. */

@@ -31,6 +31,7 @@ typedef struct {
     uint32_t map;         /* index into vm_code.maps */
     uint32_t instruction; /* in the flow graph, for finding handlers */
     uint16_t bytecode_offset;
+    uint8_t previous_words, next_follower; /* its neighbours, for pairing once it is linked; 0 if no use */
 } vm_site;
 
 /* Lists the slots that hold references. Those past `lasting` are only arguments of the call at this site, and
@@ -53,6 +54,7 @@ typedef struct vm_code {
     uint32_t site_count, handler_count;
     uint16_t exception_slot; /* where a handler expects its exception */
     uint16_t lock_slot;      /* holds a synchronized method's monitor */
+    bool may_free_early;
     vm_word words[];
 } vm_code;
 

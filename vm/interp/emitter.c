@@ -1,5 +1,6 @@
 #include "vm/interp/emitter.h"
 #include "vm/classes/metaspace.h"
+#include "vm/interp/pairs.h"
 #include <string.h>
 
 enum { NO_SLOT = UINT16_MAX, SPARE_POSITIONS = 2 /* for an appendix or a swap, and a void result */ };
@@ -27,7 +28,8 @@ static void *grow(growing_array *array, size_t size_bytes)
 static uint32_t place_locals(emitter *e)
 {
     uint32_t count = 0, local = 0, max_locals = e->flow->method->code.max_locals;
-    e->local_slots = memset(BC_NEW(&e->scratch, uint16_t, max_locals + 1), 0xff, sizeof(uint16_t) * max_locals);
+    e->local_slots =
+        memset(BC_NEW(&e->scratch, uint16_t, max_locals + 1), 0xff, sizeof(uint16_t) * max_locals);
     if (!method_is_static(e->method))
         e->local_slots[local++] = (uint16_t)count++;
     FOR_EACH_PARAMETER(type, e->method->descriptor) {
@@ -36,7 +38,7 @@ static uint32_t place_locals(emitter *e)
     }
     for (uint32_t i = 0; i < e->flow->instruction_count; i++) {
         const bc_instruction *instruction = &e->flow->instructions[i];
-        e->allocates |= bc_traits(instruction) & BC_ALLOCATES;
+        e->may_free_early |= vm.options.early_free && bc_traits(instruction) & BC_ALLOCATES;
         if (bc_traits(instruction) & BC_STORES && e->local_slots[instruction->operand] == NO_SLOT)
             e->local_slots[instruction->operand] = (uint16_t)count++;
     }
@@ -72,8 +74,29 @@ bool emitter_start(emitter *e)
 
 /* ---- Output ---- */
 
+static vm_site *last_site(const emitter *e)
+{
+    return e->sites.used_bytes ? (vm_site *)(e->sites.items + e->sites.used_bytes) - 1 : NULL;
+}
+
+/* An instruction that is yet to be linked learns its follower from its site. */
+static void pair_with_previous(emitter *e, uint8_t follower)
+{
+    if (!follower || !e->words.used_bytes)
+        return;
+    if (e->last_op == OP_link)
+        ((vm_site *)e->sites.items)[e->last_link_site].next_follower = follower;
+    else
+        ((vm_word *)e->words.items)[e->last_word].handler = handler_before(e->last_op, follower);
+}
+
 vm_word *emit(emitter *e, vm_op op, uint32_t count)
 {
+    pair_with_previous(e, follower_of(op, e->may_free_early));
+    e->last_op = op;
+    e->last_word = LENGTH(&e->words, vm_word);
+    if (op == OP_link)
+        e->last_link_site = LENGTH(&e->sites, vm_site) - 1;
     vm_word *words = APPEND(&e->words, vm_word, count);
     words[0] = *op_stub(op);
     for (uint32_t i = 1; i < count; i++)
@@ -94,13 +117,14 @@ void emit_move(emitter *e, uint16_t to, operand from)
 
 void emit_jump(emitter *e, const vm_word *instruction, int32_t *jump, uint32_t target)
 {
-    *APPEND(&e->jumps, pending_jump, 1) = (pending_jump){
-        (uint32_t)((char *)jump - e->words.items), (uint32_t)(instruction - (vm_word *)e->words.items), target};
+    *APPEND(&e->jumps, pending_jump, 1) =
+        (pending_jump){(uint32_t)((char *)jump - e->words.items),
+                       (uint32_t)(instruction - (vm_word *)e->words.items), target};
 }
 
 static vm_site *site_of_next_word(const emitter *e)
 {
-    vm_site *last = e->sites.used_bytes ? (vm_site *)(e->sites.items + e->sites.used_bytes) - 1 : NULL;
+    vm_site *last = last_site(e);
     return last && last->word == LENGTH(&e->words, vm_word) ? last : NULL;
 }
 
@@ -172,8 +196,13 @@ static uint32_t emit_map(emitter *e, uint32_t first_argument, bool has_appendix)
 void emit_site(emitter *e, uint32_t first_argument, bool has_appendix)
 {
     vm_site *site = site_of_next_word(e);
-    *(site ? site : APPEND(&e->sites, vm_site, 1)) = (vm_site){
-        LENGTH(&e->words, vm_word), emit_map(e, first_argument, has_appendix), e->at, current(e)->pc};
+    uint32_t word = LENGTH(&e->words, vm_word), previous_words = word - e->last_word;
+    *(site ? site : APPEND(&e->sites, vm_site, 1)) =
+        (vm_site){.word = word,
+                  .map = emit_map(e, first_argument, has_appendix),
+                  .instruction = e->at,
+                  .bytecode_offset = current(e)->pc,
+                  .previous_words = previous_words <= CALL_WORDS ? (uint8_t)previous_words : 0};
 }
 
 static void *copy_out(char **next, const growing_array *array)
@@ -203,7 +232,8 @@ const vm_code *emitter_finish(emitter *e)
     vm_handler *handlers = (vm_handler *)next;
     for (uint32_t i = 0; i < handler_count; i++) {
         const bc_handler *handler = &e->flow->handlers[i];
-        handlers[i] = (vm_handler){handler->start, handler->end, e->labels[handler->target], handler->catch_index};
+        handlers[i] =
+            (vm_handler){handler->start, handler->end, e->labels[handler->target], handler->catch_index};
     }
     next += handler_count * sizeof(vm_handler);
     code->handlers = handlers;
@@ -211,6 +241,7 @@ const vm_code *emitter_finish(emitter *e)
     code->maps = copy_out(&next, &e->maps);
     code->exception_slot = e->first_home;
     code->lock_slot = e->lock_slot;
+    code->may_free_early = e->may_free_early;
     return code;
 }
 
@@ -280,7 +311,8 @@ destination choose_destination(emitter *e, uint32_t position, uint32_t width)
     const bc_instruction *next = lookahead(e, 1);
     if (stores_width(next, width))
         to.absorbed = 1;
-    else if (next && next->opcode == (width == 1 ? BC_OP_dup : BC_OP_dup2) && stores_width(lookahead(e, 2), width))
+    else if (next && next->opcode == (width == 1 ? BC_OP_dup : BC_OP_dup2) &&
+             stores_width(lookahead(e, 2), width))
         to.absorbed = 2;
     if (to.absorbed) {
         to.slot = e->local_slots[current(e)[to.absorbed].operand];

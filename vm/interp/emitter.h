@@ -38,11 +38,12 @@ typedef struct {
     operand *stack;
     uint32_t depth;
     bool *is_loop_head;
-    bool allocates;
+    bool may_free_early;
 
     growing_array words, sites, maps, jumps;
     uint32_t *labels; /* by instruction */
-    uint32_t last_map;
+    vm_op last_op;
+    uint32_t last_word, last_link_site, last_map;
     uint64_t *reference_bits;
     uint32_t *listed_at_site; /* by slot: keeps a map free of repeats */
     uint32_t site_serial;
@@ -68,8 +69,8 @@ void emit_move(emitter *e, uint16_t to, operand from);
 /* Has `*jump`, a field of the instruction that starts at `instruction`, lead to the label `target`. */
 void emit_jump(emitter *e, const vm_word *instruction, int32_t *jump, uint32_t target);
 void emit_label(emitter *e);
-/* Describes the frame for the next instruction. Positions from `first_argument` up are a call's arguments, and
- * with `has_appendix` the top one is a reference that the bytecode does not know of. */
+/* Describes the frame for the next instruction. Positions from `first_argument` up are a call's arguments,
+ * and with `has_appendix` the top one is a reference that the bytecode does not know of. */
 void emit_site(emitter *e, uint32_t first_argument, bool has_appendix);
 
 static inline uint16_t home(const emitter *e, uint32_t position)

@@ -83,7 +83,8 @@ static bool catches(vm_thread *thread, vm_class *owner, uint16_t catch_index)
 static const vm_word *find_handler(vm_thread *thread, vm_frame *frame, const vm_site *site)
 {
     const vm_code *code = frame->method->code;
-    for (const vm_handler *handler = code->handlers; handler < code->handlers + code->handler_count; handler++) {
+    for (const vm_handler *handler = code->handlers; handler < code->handlers + code->handler_count;
+         handler++) {
         if (site->instruction >= handler->start && site->instruction < handler->end &&
             catches(thread, frame->method->owner, handler->catch_index)) {
             /* A handler that throws into itself is a loop without a jump. */

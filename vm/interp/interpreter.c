@@ -1,6 +1,7 @@
 /* The dispatch loop: direct threading over the operations in machine.h. */
 #include "vm/early_free/early_free.h"
 #include "vm/interp/machine.h"
+#include "vm/interp/pairs.h"
 
 vm_word op_handlers[OP_COUNT];
 
@@ -14,17 +15,28 @@ void interpret(vm_thread *thread, const vm_word *pc)
         static const void *const handlers[OP_COUNT] = {VM_OPS VM_OP(link) VM_OP(free_early) VM_OP(leave)};
 #undef VM_OP
         memcpy(op_handlers, handlers, sizeof handlers);
+#define PAIR_ADDRESS(leader, follower) \
+    [LEADER_##leader][FOLLOWER_##follower] = &&do_##leader##_then_##follower,
+#define PAIR_ADDRESSES(leader) VM_FOLLOWERS(PAIR_ADDRESS, leader)
+        static const void *const pairs[LEADER_LIMIT][FOLLOWER_LIMIT] = {VM_LEADERS(PAIR_ADDRESSES)};
+        memcpy(pair_handlers, pairs, sizeof pairs);
         return;
     }
 
     machine m = {pc, thread->frame, thread, thread->mutator};
     DISPATCH();
 
-#define VM_OP(name)                                                                                          \
-    do_##name : op_##name(&m);                                                                               \
+#define VM_OP(name)            \
+    do_##name : op_##name(&m); \
     DISPATCH();
     VM_OPS
 #undef VM_OP
+
+#define PAIR(leader, follower)                                              \
+    do_##leader##_then_##follower : if (op_##leader(&m)) op_##follower(&m); \
+    DISPATCH();
+#define PAIRS(leader) VM_FOLLOWERS(PAIR, leader)
+    VM_LEADERS(PAIRS)
 
 do_link:
     m.frame->pc = m.pc;

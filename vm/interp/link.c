@@ -9,6 +9,7 @@
 #include "vm/early_free/early_free.h"
 #include "vm/interp/call.h"
 #include "vm/interp/code.h"
+#include "vm/interp/pairs.h"
 #include "vm/invoke/linkage.h"
 #include "vm/natives/natives.h"
 #include "vm/objects/object.h"
@@ -20,6 +21,7 @@ typedef struct {
     vm_thread *thread;
     vm_frame *frame;
     vm_class *class;
+    const vm_site *site;
     vm_word *words;
     bc_opcode opcode;
     uint16_t index;
@@ -27,7 +29,10 @@ typedef struct {
 
 static const void *settle(const linker *l, vm_op op)
 {
-    instruction_set_handler(l->frame->method, l->words, op_handlers[op].handler);
+    const vm_method *method = l->frame->method;
+    instruction_set_handler(method, l->words, handler_before(op, l->site->next_follower));
+    if (l->site->previous_words)
+        pair_with(l->words - l->site->previous_words, follower_of(op, method->code->may_free_early));
     return op_handlers[op].handler;
 }
 
@@ -73,10 +78,11 @@ static bool check_final_store(const linker *l, const vm_field *field)
                   "declaring class",
                   kind, owner, field->name, writer);
     else
-        throw_new(l->thread, "IllegalAccessError",
-                  "Update to %s final field %s.%s attempted from a different method (%s) than the initializer "
-                  "method %s ",
-                  kind, owner, field->name, method, initializer);
+        throw_new(
+            l->thread, "IllegalAccessError",
+            "Update to %s final field %s.%s attempted from a different method (%s) than the initializer "
+            "method %s ",
+            kind, owner, field->name, method, initializer);
     return false;
 }
 
@@ -124,7 +130,8 @@ static const vm_field *getter_field(const vm_method *method)
     if (ref.class_index != method->owner->file->this_index)
         return NULL;
     const vm_field *field = class_declared_field(method->owner, ref.name.chars, ref.descriptor.chars);
-    return field && field->type == method->result_type && !(field->access & BC_ACC_STATIC) && !is_referent(field)
+    return field && field->type == method->result_type && !(field->access & BC_ACC_STATIC) &&
+                   !is_referent(field)
                ? field
                : NULL;
 }
@@ -230,20 +237,27 @@ static const void *link_allocation(const linker *l)
     vm_class *class = resolve_class(l->thread, l->class, l->index);
     if (class && l->opcode == BC_OP_anewarray)
         class = class_array_of(l->thread, class);
-    if (!class || (l->opcode == BC_OP_new && !class_check_instantiable(l->thread, class, "InstantiationError")))
+    if (!class ||
+        (l->opcode == BC_OP_new && !class_check_instantiable(l->thread, class, "InstantiationError")))
         return NULL;
     l->words[2].pointer = class->layout;
     if (l->opcode != BC_OP_new)
         return settle(l, l->opcode == BC_OP_anewarray ? op_for_new_array() : OP_new_nested);
-    return settle_once_initialized(l, class->has_finalizer || early_free_is_eager() ? OP_new_slowly : OP_new, class);
+    return settle_once_initialized(l, class->has_finalizer || early_free_is_eager() ? OP_new_slowly : OP_new,
+                                   class);
 }
 
 const void *link_instruction(vm_thread *thread, vm_frame *frame)
 {
-    const uint8_t *bytecode = frame->method->source->code.bytes.data + frame_bytecode_offset(frame);
-    linker l = {thread,      frame,
-                frame->method->owner, (vm_word *)frame->pc,
-                bytecode[0], bytecode[0] == BC_OP_ldc ? bytecode[1] : bc_u16(bytecode + 1)};
+    const vm_site *site = frame_site(frame);
+    const uint8_t *bytecode = frame->method->source->code.bytes.data + site->bytecode_offset;
+    linker l = {.thread = thread,
+                .frame = frame,
+                .class = frame->method->owner,
+                .site = site,
+                .words = (vm_word *)frame->pc,
+                .opcode = bytecode[0],
+                .index = bytecode[0] == BC_OP_ldc ? bytecode[1] : bc_u16(bytecode + 1)};
     switch (bc_opcode_table[l.opcode].format) {
     case BC_FORMAT_FIELD:
         return link_field(&l);

@@ -37,10 +37,10 @@ STEP divert(machine *m, vm_op slow_path)
     return false;
 }
 
-#define REQUIRE(condition, slow_path)                                                                        \
-    do {                                                                                                     \
-        if (UNLIKELY(!(condition)))                                                                          \
-            return divert(m, OP_slow_##slow_path);                                                           \
+#define REQUIRE(condition, slow_path)              \
+    do {                                           \
+        if (UNLIKELY(!(condition)))                \
+            return divert(m, OP_slow_##slow_path); \
     } while (0)
 
 /* ---- Values. Slots are always written whole: a wide load of a narrow store would stall. ---- */
@@ -93,28 +93,28 @@ OPERATION(load_cell)
     return advance(m, 3);
 }
 
-#define DEFINE_BINARY_FORM(name, result, left, right, divides, value, operand, words)                        \
-    OPERATION(name)                                                                                          \
-    {                                                                                                        \
-        __auto_type x = SLOT(b).left;                                                                        \
-        __auto_type y = (operand).right;                                                                     \
-        REQUIRE(!(divides) || y != 0, divide_by_zero);                                                       \
-        set_##result(&SLOT(a), value);                                                                       \
-        return advance(m, words);                                                                            \
+#define DEFINE_BINARY_FORM(name, result, left, right, divides, value, operand, words) \
+    OPERATION(name)                                                                   \
+    {                                                                                 \
+        __auto_type x = SLOT(b).left;                                                 \
+        __auto_type y = (operand).right;                                              \
+        REQUIRE(!(divides) || y != 0, divide_by_zero);                                \
+        set_##result(&SLOT(a), value);                                                \
+        return advance(m, words);                                                     \
     }
 #define IS_WIDE(type) (sizeof(VM_VOID.type) == 8)
-#define DEFINE_BINARY(name, result, left, right, divides, expression)                                        \
-    DEFINE_BINARY_FORM(name, result, left, right, divides, expression, SLOT(c), 2)                           \
-    DEFINE_BINARY_FORM(name##_constant, result, left, right, divides, expression,                            \
+#define DEFINE_BINARY(name, result, left, right, divides, expression)              \
+    DEFINE_BINARY_FORM(name, result, left, right, divides, expression, SLOT(c), 2) \
+    DEFINE_BINARY_FORM(name##_constant, result, left, right, divides, expression,  \
                        IS_WIDE(right) ? m->pc[2].value : VM_INT(m->pc[1].number), 2 + IS_WIDE(right))
 VM_BINARY_OPS(DEFINE_BINARY)
 
-#define DEFINE_UNARY(name, result, operand, expression)                                                      \
-    OPERATION(name)                                                                                          \
-    {                                                                                                        \
-        __auto_type x = SLOT(b).operand;                                                                     \
-        set_##result(&SLOT(a), expression);                                                                  \
-        return advance(m, 2);                                                                                \
+#define DEFINE_UNARY(name, result, operand, expression) \
+    OPERATION(name)                                     \
+    {                                                   \
+        __auto_type x = SLOT(b).operand;                \
+        set_##result(&SLOT(a), expression);             \
+        return advance(m, 2);                           \
     }
 VM_UNARY_OPS(DEFINE_UNARY)
 
@@ -127,19 +127,19 @@ STEP jump(machine *m, int32_t bytes)
     return false;
 }
 
-#define DEFINE_BRANCH(name, test)                                                                            \
-    OPERATION(name)                                                                                          \
-    {                                                                                                        \
-        return (test) ? jump(m, m->pc[1].number) : advance(m, 2);                                            \
+#define DEFINE_BRANCH(name, test)                                 \
+    OPERATION(name)                                               \
+    {                                                             \
+        return (test) ? jump(m, m->pc[1].number) : advance(m, 2); \
     }
-#define DEFINE_BRANCHES(name, is)                                                                            \
-    DEFINE_BRANCH(if_int_##name, SLOT(a).i is SLOT(b).i)                                                     \
-    DEFINE_BRANCH(if_int_##name##_constant, SLOT(a).i is(int16_t) m->pc[1].b)                                \
-    DEFINE_BRANCH(if_long_##name, SLOT(a).j is SLOT(b).j)                                                    \
-    DEFINE_BRANCH(if_long_##name##_constant, SLOT(a).j is(int16_t) m->pc[1].b)                               \
-    DEFINE_BRANCH(if_float_##name, SLOT(a).f is SLOT(b).f)                                                   \
-    DEFINE_BRANCH(unless_float_##name, !(SLOT(a).f is SLOT(b).f))                                            \
-    DEFINE_BRANCH(if_double_##name, SLOT(a).d is SLOT(b).d)                                                  \
+#define DEFINE_BRANCHES(name, is)                                              \
+    DEFINE_BRANCH(if_int_##name, SLOT(a).i is SLOT(b).i)                       \
+    DEFINE_BRANCH(if_int_##name##_constant, SLOT(a).i is(int16_t) m->pc[1].b)  \
+    DEFINE_BRANCH(if_long_##name, SLOT(a).j is SLOT(b).j)                      \
+    DEFINE_BRANCH(if_long_##name##_constant, SLOT(a).j is(int16_t) m->pc[1].b) \
+    DEFINE_BRANCH(if_float_##name, SLOT(a).f is SLOT(b).f)                     \
+    DEFINE_BRANCH(unless_float_##name, !(SLOT(a).f is SLOT(b).f))              \
+    DEFINE_BRANCH(if_double_##name, SLOT(a).d is SLOT(b).d)                    \
     DEFINE_BRANCH(unless_double_##name, !(SLOT(a).d is SLOT(b).d))
 VM_CONDITIONS(DEFINE_BRANCHES)
 
@@ -220,21 +220,22 @@ STEP access_element(machine *m, char type, bool is_store)
     return advance(m, 2);
 }
 
-#define DEFINE_AS(name, step)                                                                                \
-    OPERATION(name)                                                                                          \
-    {                                                                                                        \
-        return step;                                                                                         \
+#define DEFINE_AS(name, step) \
+    OPERATION(name)           \
+    {                         \
+        return step;          \
     }
 /* A getter replaces a call, and so is as long as one. */
-#define DEFINE_ACCESSES(name, type)                                                                          \
-    DEFINE_AS(get_element_##name, access_element(m, type, false))                                            \
-    DEFINE_AS(put_element_##name, access_element(m, type, true))                                             \
-    DEFINE_AS(getter_##name, get_field(m, m->frame->slots[m->pc[2].a].ref, m->pc[3].number, type, CALL_WORDS)) \
-    DEFINE_AS(get_field_##name, get_field(m, SLOT(b).ref, m->pc[1].number, type, 2))                         \
-    DEFINE_AS(put_field_##name, put_field(m, type, false))                                                   \
-    DEFINE_AS(put_volatile_field_##name, put_field(m, type, true))                                           \
-    DEFINE_AS(get_static_##name, get_static(m, type))                                                        \
-    DEFINE_AS(put_static_##name, put_static(m, type, false))                                                 \
+#define DEFINE_ACCESSES(name, type)                                                             \
+    DEFINE_AS(get_element_##name, access_element(m, type, false))                               \
+    DEFINE_AS(put_element_##name, access_element(m, type, true))                                \
+    DEFINE_AS(getter_##name,                                                                    \
+              get_field(m, m->frame->slots[m->pc[2].a].ref, m->pc[3].number, type, CALL_WORDS)) \
+    DEFINE_AS(get_field_##name, get_field(m, SLOT(b).ref, m->pc[1].number, type, 2))            \
+    DEFINE_AS(put_field_##name, put_field(m, type, false))                                      \
+    DEFINE_AS(put_volatile_field_##name, put_field(m, type, true))                              \
+    DEFINE_AS(get_static_##name, get_static(m, type))                                           \
+    DEFINE_AS(put_static_##name, put_static(m, type, false))                                    \
     DEFINE_AS(put_volatile_static_##name, put_static(m, type, true))
 VM_STORAGE_TYPES(DEFINE_ACCESSES)
 
@@ -346,12 +347,12 @@ STEP call(machine *m, vm_call_kind kind, unsigned arity)
     return false;
 }
 
-#define DEFINE_CALLS(kind)                                                                                   \
-    DEFINE_AS(call_##kind##_0, call(m, CALL_##kind, 0))                                                      \
-    DEFINE_AS(call_##kind##_1, call(m, CALL_##kind, 1))                                                      \
-    DEFINE_AS(call_##kind##_2, call(m, CALL_##kind, 2))                                                      \
-    DEFINE_AS(call_##kind##_3, call(m, CALL_##kind, 3))                                                      \
-    DEFINE_AS(call_##kind##_4, call(m, CALL_##kind, 4))                                                      \
+#define DEFINE_CALLS(kind)                              \
+    DEFINE_AS(call_##kind##_0, call(m, CALL_##kind, 0)) \
+    DEFINE_AS(call_##kind##_1, call(m, CALL_##kind, 1)) \
+    DEFINE_AS(call_##kind##_2, call(m, CALL_##kind, 2)) \
+    DEFINE_AS(call_##kind##_3, call(m, CALL_##kind, 3)) \
+    DEFINE_AS(call_##kind##_4, call(m, CALL_##kind, 4)) \
     DEFINE_AS(call_##kind##_many, call(m, CALL_##kind, CALL_MANY))
 VM_CALL_KINDS(DEFINE_CALLS)
 
@@ -427,8 +428,9 @@ OPERATION(link_to_virtual)
     vm_method *target = frame_trailing_member(m->frame);
     gc_object *receiver = m->frame->slots[0].ref;
     REQUIRE(receiver, null_pointer);
-    target = target->vtable_index == METHOD_NO_VTABLE_INDEX ? method_cached_selection(class_of(receiver), target)
-                                                            : class_of(receiver)->vtable[target->vtable_index];
+    target = target->vtable_index == METHOD_NO_VTABLE_INDEX
+                 ? method_cached_selection(class_of(receiver), target)
+                 : class_of(receiver)->vtable[target->vtable_index];
     REQUIRE(target, link_to_virtual);
     return become(m, target);
 }

@@ -97,9 +97,9 @@ typedef enum {
 #define VM_OP(name) OP_##name,
     VM_OPS
 #undef VM_OP
-        OP_link, /* stands in for an instruction until what it names is resolved */
+        OP_link,   /* stands in for an instruction until what it names is resolved */
     OP_free_early, /* stands in for an instruction before which objects are freed */
-    OP_leave,    /* returns from the interpreter to C */
+    OP_leave,      /* returns from the interpreter to C */
     OP_COUNT
 } vm_op;
 
@@ -130,7 +130,8 @@ static inline vm_op op_for_type(vm_op first, char type)
 
 static inline vm_op op_for_call(vm_call_kind kind, unsigned argument_count)
 {
-    return OP_call_static_0 + kind * (CALL_MANY + 1) + (argument_count < CALL_MANY ? argument_count : CALL_MANY);
+    return OP_call_static_0 + kind * (CALL_MANY + 1) +
+           (argument_count < CALL_MANY ? argument_count : CALL_MANY);
 }
 
 #endif

@@ -28,7 +28,8 @@ static vm_method *find_or_make(const vm_method *declared, const char *descriptor
         if (known->method.source == declared->source && strcmp(known->method.descriptor, descriptor) == 0)
             return &known->method;
     primitive *made = vm_allocate(sizeof *made);
-    method_describe(&made->method, declared->owner, declared->name, vm_format("%s", descriptor), declared->access);
+    method_describe(&made->method, declared->owner, declared->name, vm_format("%s", descriptor),
+                    declared->access);
     made->method.source = declared->source;
     made->method.entry = op_stub(op);
     made->next = *bucket;
@@ -55,7 +56,8 @@ bool call_takes_appendix(vm_thread *thread, const vm_class *caller, uint16_t ind
     const char *named = bc_class_name_at(caller->file, ref.class_index).chars;
     if (strcmp(named, JAVA_METHOD_HANDLE) == 0)
         return strcmp(ref.name.chars, "invoke") == 0 || strcmp(ref.name.chars, "invokeExact") == 0;
-    const vm_class *var_handle = strcmp(named, JAVA_VAR_HANDLE) == 0 ? KNOWN_CLASS(thread, JAVA_VAR_HANDLE) : NULL;
+    const vm_class *var_handle =
+        strcmp(named, JAVA_VAR_HANDLE) == 0 ? KNOWN_CLASS(thread, JAVA_VAR_HANDLE) : NULL;
     const vm_method *method = var_handle ? class_declared_method(var_handle, ref.name.chars, NULL) : NULL;
     return method && method_is_signature_polymorphic(method);
 }

@@ -130,7 +130,8 @@ SLOW_PATH(new)
 SLOW_PATH(new_array)
 {
     vm_class *class = class_to_allocate(frame);
-    if (vm.options.early_free && early_free_sample(frame, (size_t)SLOT(b).i * type_size_bytes(class->component->type)))
+    if (vm.options.early_free &&
+        early_free_sample(frame, (size_t)SLOT(b).i * type_size_bytes(class->component->type)))
         return frame->pc;
     return finish_allocation(frame, array_new(thread, class, SLOT(b).i));
 }

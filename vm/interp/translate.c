@@ -59,6 +59,10 @@ static void translate_binary(emitter *e, vm_op op)
     }
     uint16_t left_slot = slot_at(e, left);
     operand y = e->stack[right];
+    if (y.is_constant && op == OP_isub) { /* additions are more often paired */
+        op = OP_iadd;
+        y.constant.i = -y.constant.i;
+    }
     if (!y.is_constant)
         emit_producer(e, op, 2, left_slot, y.slot);
     else if (right_width == 1)
@@ -80,7 +84,8 @@ static void translate_element_access(emitter *e)
                       (vm_word){.a = slot_at(e, first + 2), .b = array, .c = index});
 }
 
-/* Moves an operand up the stack. Its old home is about to be reused, and by E1 so are those from `base` up. */
+/* Moves an operand up the stack. Its old home is about to be reused, and by E1 so are those from `base` up.
+ */
 static void lift(emitter *e, uint32_t from, uint32_t to, uint32_t base)
 {
     e->stack[to] = e->stack[from];
@@ -163,7 +168,8 @@ static uint32_t list_arguments(emitter *e, uint32_t position, uint16_t *slots)
     uint32_t count = 0;
     if (info(e)->pop_count)
         slots[count++] = slot_at(e, position++);
-    FOR_EACH_PARAMETER(type, bc_member_ref_at(e->flow->class, (uint16_t)current(e)->operand).descriptor.chars) {
+    FOR_EACH_PARAMETER(type,
+                       bc_member_ref_at(e->flow->class, (uint16_t)current(e)->operand).descriptor.chars) {
         slots[count++] = slot_at(e, position);
         position += *type == 'J' || *type == 'D' ? 2 : 1;
     }
@@ -184,8 +190,9 @@ static void translate_call(emitter *e)
     destination to = choose_destination(e, first, effect.pushes);
 
     vm_op op = OP_link;
-    bool has_appendix = opcode == BC_OP_invokedynamic ||
-                        (opcode == BC_OP_invokevirtual && call_takes_appendix(e->thread, e->method->owner, index));
+    bool has_appendix =
+        opcode == BC_OP_invokedynamic ||
+        (opcode == BC_OP_invokevirtual && call_takes_appendix(e->thread, e->method->owner, index));
     if (has_appendix) {
         emit_site(e, e->depth, false);
         emit(e, OP_link, 3)[1].a = slots[count++] = home(e, e->depth++);
@@ -209,19 +216,23 @@ static void translate_result(emitter *e)
     if (is_narrow && e->method->owner->is_foreign) {
         uint16_t value = slot_at(e, position);
         e->stack[position].slot = home(e, position);
-        emit(e, type == 'B' ? OP_i2b : type == 'C' ? OP_i2c : OP_i2s, 2)[1] =
-            (vm_word){.a = home(e, position), .b = value};
+        emit(e,
+             type == 'B'   ? OP_i2b
+             : type == 'C' ? OP_i2c
+                           : OP_i2s,
+             2)[1] = (vm_word){.a = home(e, position), .b = value};
     }
     operand result = e->stack[position];
     if (result.is_constant)
-        emit(e, OP_return_constant, 2)[1].value = type == 'Z' ? VM_INT(result.constant.i & 1) : result.constant;
+        emit(e, OP_return_constant, 2)[1].value =
+            type == 'Z' ? VM_INT(result.constant.i & 1) : result.constant;
     else
         emit(e, type == 'Z' ? OP_return_boolean : OP_return, 2)[1].b = result.slot;
 }
 
 static void translate_return(emitter *e)
 {
-    if (e->allocates && vm.options.early_free) /* a place to free at */
+    if (e->may_free_early) /* a place to free at */
         emit_site(e, e->depth, false);
     if (e->method->access & BC_ACC_SYNCHRONIZED) {
         emit_site(e, e->depth, false);
@@ -278,7 +289,8 @@ static void translate_single(emitter *e)
         emit_producer(e, OP_link, 2, slot_at(e, top), 0);
         break;
     case BC_OP_putstatic:
-        emit_consumer(e, OP_link, 3, (vm_word){.a = slot_at(e, e->depth - bc_flow_effect(e->flow, current(e)).pops)});
+        emit_consumer(e, OP_link, 3,
+                      (vm_word){.a = slot_at(e, e->depth - bc_flow_effect(e->flow, current(e)).pops)});
         break;
     case BC_OP_putfield: {
         uint32_t first = e->depth - bc_flow_effect(e->flow, current(e)).pops;
@@ -287,7 +299,8 @@ static void translate_single(emitter *e)
         break;
     }
     case BC_OP_newarray: {
-        const vm_class *class = vm.primitive_arrays[(int)BC_ARRAY_TYPES[current(e)->operand - BC_FIRST_ARRAY_TYPE]];
+        const vm_class *class =
+            vm.primitive_arrays[(int)BC_ARRAY_TYPES[current(e)->operand - BC_FIRST_ARRAY_TYPE]];
         emit_producer(e, op_for_new_array(), 3, slot_at(e, top), 0)[2].pointer = class->layout;
         break;
     }
@@ -309,7 +322,8 @@ static void translate_single(emitter *e)
         break;
     case BC_OP_monitorenter:
     case BC_OP_monitorexit:
-        emit_consumer(e, OP_monitor_enter + (opcode - BC_OP_monitorenter), 2, (vm_word){.b = slot_at(e, top)});
+        emit_consumer(e, OP_monitor_enter + (opcode - BC_OP_monitorenter), 2,
+                      (vm_word){.b = slot_at(e, top)});
         break;
     default:
         vm_fatal("no translation for %s", info(e)->name);
@@ -342,7 +356,8 @@ void translate_instruction(emitter *e)
 
 static void translate_lock(emitter *e)
 {
-    operand monitor = {.is_constant = method_is_static(e->method), .constant = VM_REF(e->method->owner->mirror)};
+    operand monitor = {.is_constant = method_is_static(e->method),
+                       .constant = VM_REF(e->method->owner->mirror)};
     emit_move(e, e->lock_slot, monitor);
     emit_site(e, 0, false);
     emit(e, OP_monitor_enter, 2)[1].b = e->lock_slot;
@@ -395,6 +410,7 @@ const vm_code *method_translate(vm_thread *thread, vm_method *method)
     if (!code)
         return NULL;
     method->frame_slots = e.frame_slots;
-    bool is_first = __atomic_compare_exchange_n(&method->code, &winner, code, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    bool is_first =
+        __atomic_compare_exchange_n(&method->code, &winner, code, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
     return is_first ? code : winner;
 }
