@@ -25,7 +25,8 @@ static bool same_signature(const vm_method *a, const vm_method *b)
 
 static bool is_visible_to(const vm_method *method, const vm_class *subclass)
 {
-    return method->access & (BC_ACC_PUBLIC | BC_ACC_PROTECTED) || classes_share_package(method->owner, subclass);
+    return method->access & (BC_ACC_PUBLIC | BC_ACC_PROTECTED) ||
+           classes_share_package(method->owner, subclass);
 }
 
 /* Overriding is transitive (JVMS 5.4.5), so any method that has held the slot may open it. */
@@ -68,7 +69,7 @@ const vm_method *class_build_vtable(vm_class *class)
             }
         }
         if (method->vtable_index == METHOD_NO_VTABLE_INDEX && method_needs_dispatch(method)) {
-            method->vtable_index = (int32_t)class->vtable_length;
+            method->vtable_index = (int32_t) class->vtable_length;
             class->vtable[class->vtable_length++] = method;
         }
     }
@@ -117,7 +118,8 @@ static vm_method *select_for_interface(vm_thread *thread, vm_class *class, const
         throw_new(thread, "IllegalAccessError", "'%s'", name);
         return NULL;
     }
-    return selected && constraints_impose(thread, selected->owner, method->owner, method->name, method->descriptor)
+    return selected && constraints_impose(thread, selected->owner, method->owner, method->name,
+                                          method->descriptor)
                ? selected
                : NULL;
 }

@@ -1,6 +1,6 @@
 /* Linking and initialisation (JVMS 5.4 and 5.5). */
-#include "vm/classes/known.h"
 #include "vm/classes/constraints.h"
+#include "vm/classes/known.h"
 #include "vm/classes/resolve.h"
 #include "vm/classes/verify.h"
 #include "vm/interp/call.h"
@@ -44,7 +44,8 @@ bool class_link(vm_thread *thread, vm_class *class)
     if (class->is_foreign && !constrain_overriders(thread, class))
         return false;
     uint8_t loaded = CLASS_LOADED;
-    __atomic_compare_exchange_n(&class->state, &loaded, CLASS_LINKED, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    __atomic_compare_exchange_n(&class->state, &loaded, CLASS_LINKED, false, __ATOMIC_ACQ_REL,
+                                __ATOMIC_ACQUIRE);
     return true;
 }
 
@@ -84,7 +85,8 @@ static bool set_constant_fields(vm_thread *thread, vm_class *class)
             continue;
         const bc_constant *constant = &class->file->constants[bc_u16(attribute.data)];
         vm_value value = {.bits = constant->bits};
-        if (field->type == 'L' && !(value.ref = string_intern_utf8(thread, class_utf8(class, constant->first))))
+        if (field->type == 'L' &&
+            !(value.ref = string_intern_utf8(thread, class_utf8(class, constant->first))))
             return false;
         value_store(thread, field_address(NULL, field), field->type, value);
     }
@@ -107,7 +109,8 @@ static bool initialize_interfaces_of(vm_thread *thread, const vm_class *class)
         if (__atomic_load_n(&interface->suits_implementers, __ATOMIC_ACQUIRE))
             continue;
         bool is_needed = declares_default_method(interface);
-        if (!initialize_interfaces_of(thread, interface) || (is_needed && !class_initialize(thread, interface)))
+        if (!initialize_interfaces_of(thread, interface) ||
+            (is_needed && !class_initialize(thread, interface)))
             return false;
         bool is_done = !is_needed || class_is_initialized(interface);
         for (uint32_t k = 0; k < interface->interface_count; k++)
@@ -137,12 +140,14 @@ static void remember_error(vm_thread *thread, vm_class *class, gc_handle thrown)
 {
     AUTO_FREE char *name = class_java_name(class_of(*thrown));
     AUTO_FREE char *message = string_to_utf8(GET_REF(*thrown, JAVA_THROWABLE, "detailMessage"));
-    AUTO_FREE char *thread_name = string_to_utf8(thread->object ? GET_REF(thread->object, JAVA_THREAD, "name") : NULL);
+    AUTO_FREE char *thread_name =
+        string_to_utf8(thread->object ? GET_REF(thread->object, JAVA_THREAD, "name") : NULL);
     throw_new(thread, "ExceptionInInitializerError", "Exception %s%s%s [in thread \"%s\"]", name,
               message ? ": " : "", message ? message : "", thread_name ? thread_name : "");
     if (exception_is(thread, "ExceptionInInitializerError")) {
         gc_handle error = exception_take(thread);
-        vm_method *get = KNOWN_METHOD(thread, JAVA_THROWABLE, "getOurStackTrace", "()[Ljava/lang/StackTraceElement;");
+        vm_method *get =
+            KNOWN_METHOD(thread, JAVA_THROWABLE, "getOurStackTrace", "()[Ljava/lang/StackTraceElement;");
         SET_REF(thread, *error, JAVA_THROWABLE, "stackTrace", call_exact(thread, get, thrown).ref);
         SET_REF(thread, *error, JAVA_THROWABLE, "backtrace", NULL);
         if (!thread->exception)
@@ -160,8 +165,8 @@ static void fail(vm_thread *thread, vm_class *class)
         remember_error(thread, class, thrown);
     finish(class, CLASS_FAILED);
     if (!is_error) {
-        vm_method *wrap =
-            KNOWN_METHOD(thread, "java/lang/ExceptionInInitializerError", "<init>", "(Ljava/lang/Throwable;)V");
+        vm_method *wrap = KNOWN_METHOD(thread, "java/lang/ExceptionInInitializerError", "<init>",
+                                       "(Ljava/lang/Throwable;)V");
         *thrown = call_new(thread, wrap, thrown);
     }
     if (*thrown)

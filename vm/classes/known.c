@@ -33,7 +33,8 @@ vm_method *known_method(vm_thread *thread, const char *class, const char *name, 
 
 const vm_field *known_field(const char *loaded_class, const char *name)
 {
-    for (const vm_class *class = loader_find_loaded(vm.boot_loader, loaded_class); class; class = class->super)
+    for (const vm_class *class = loader_find_loaded(vm.boot_loader, loaded_class); class;
+         class = class->super)
         for (uint32_t i = 0; i < class->field_count + class->injected_field_count; i++)
             if (strcmp(class->fields[i].name, name) == 0)
                 return &class->fields[i];

@@ -27,13 +27,13 @@ vm_class *known_class(vm_thread *thread, const char *name);
 vm_method *known_method(vm_thread *thread, const char *class, const char *name, const char *descriptor);
 const vm_field *known_field(const char *loaded_class, const char *name);
 
-#define KNOWN_ONCE(lookup)                                                      \
-    ({                                                                          \
+#define KNOWN_ONCE(lookup)                                                               \
+    ({                                                                                   \
         static __typeof__((void)0, lookup) known_;                                       \
         __typeof__((void)0, lookup) found_ = __atomic_load_n(&known_, __ATOMIC_ACQUIRE); \
-        if (UNLIKELY(!found_) && (found_ = (lookup)))                           \
-            __atomic_store_n(&known_, found_, __ATOMIC_RELEASE);                \
-        found_;                                                                 \
+        if (UNLIKELY(!found_) && (found_ = (lookup)))                                    \
+            __atomic_store_n(&known_, found_, __ATOMIC_RELEASE);                         \
+        found_;                                                                          \
     })
 
 /* These load but do not initialise. They may collect, and give NULL when memory or the stack runs out. */

@@ -1,6 +1,6 @@
 #include "vm/classes/loader.h"
-#include "vm/classes/constraints.h"
 #include "vm/classes/build.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/known.h"
 #include "vm/interp/call.h"
 #include "vm/modules/modules.h"
@@ -140,10 +140,11 @@ vm_class *loader_record(vm_thread *thread, vm_loader *loader, vm_class *class)
     if (is_admitted)
         return known ? known : class;
     AUTO_FREE char *name = class_java_name(class), *loader_name = loader_java_name(thread, loader);
-    throw_new(thread, "LinkageError",
-              "loader constraint violation: loader %s wants to load class %s. A different class with the same name "
-              "was previously loaded by another loader.",
-              loader_name, name);
+    throw_new(
+        thread, "LinkageError",
+        "loader constraint violation: loader %s wants to load class %s. A different class with the same name "
+        "was previously loaded by another loader.",
+        loader_name, name);
     return NULL;
 }
 
@@ -179,7 +180,8 @@ vm_class *loader_find_loaded(vm_loader *loader, const char *name)
         return NULL;
     const char *element = name + strspn(name, "[");
     AUTO_FREE char *element_name = *element == 'L' ? name_in_descriptor(element) : NULL;
-    vm_class *class = element_name ? loader_find_loaded(loader, element_name) : vm.primitive_classes[(int)*element];
+    vm_class *class =
+        element_name ? loader_find_loaded(loader, element_name) : vm.primitive_classes[(int)*element];
     for (; class && name < element; name++)
         class = __atomic_load_n(&class->array_class, __ATOMIC_ACQUIRE);
     return class;
@@ -191,7 +193,8 @@ static vm_class *ask_loader(vm_thread *thread, vm_loader *loader, const char *na
     gc_handle object = gc_hold(thread->mutator, loader_object(thread, loader));
     AUTO_FREE char *java_name = java_name_of(name);
     gc_handle string = gc_hold(thread->mutator, string_from_utf8(thread, java_name));
-    vm_method *load = KNOWN_METHOD(thread, JAVA_CLASS_LOADER, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
+    vm_method *load =
+        KNOWN_METHOD(thread, JAVA_CLASS_LOADER, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
 
     bool is_serial = !GET_REF(*object, JAVA_CLASS_LOADER, "parallelLockMap");
     if (is_serial)

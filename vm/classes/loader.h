@@ -11,7 +11,7 @@ struct vm_loader {
     struct loader_entry **buckets; /* the classes that it has defined or initiated */
     uint32_t bucket_count, class_count;
     vm_cells cells;
-    void *promises; /* constraints.c owns it */
+    void *promises;               /* constraints.c owns it */
     struct module_table *modules; /* vm/modules owns it */
     vm_loader *next;
 };
@@ -26,7 +26,8 @@ gc_object *loader_object(vm_thread *thread, const vm_loader *loader);
 
 /* `name` may be an array's. */
 vm_class *loader_find_loaded(vm_loader *loader, const char *name); /* never loads; NULL if absent */
-vm_class *loader_find_locked(const vm_loader *loader, const char *name); /* the same, under class_lock; no arrays */
+vm_class *loader_find_locked(const vm_loader *loader,
+                             const char *name); /* the same, under class_lock; no arrays */
 /* NULL with no exception when the boot loader lacks the class; other loaders throw their own. */
 vm_class *loader_try_load(vm_thread *thread, vm_loader *loader, const char *name);
 /* As resolution does: an absent class is a NoClassDefFoundError. */
@@ -40,8 +41,8 @@ typedef struct {
     bc_bytes bytes;     /* copied */
     const char *source; /* for -verbose:class, or NULL */
     gc_handle protection_domain; /* or NULL */
-    bool is_appended; /* found on -Xbootclasspath/a */
-    bool is_trusted;  /* made by the VM */
+    bool is_appended;            /* found on -Xbootclasspath/a */
+    bool is_trusted;             /* made by the VM */
     bool is_hidden;
     bool is_strong;      /* a hidden class that lives as long as its loader */
     vm_class *nest_host; /* of a hidden class that joins a nest, else NULL */

@@ -75,7 +75,8 @@ bool method_is_signature_polymorphic(const vm_method *method)
                                                  class_is_boot(method->owner, JAVA_VAR_HANDLE));
 }
 
-static vm_method *find_declared(const vm_class *class, uint32_t hash, const char *name, const char *descriptor)
+static vm_method *find_declared(const vm_class *class, uint32_t hash, const char *name,
+                                const char *descriptor)
 {
     for (vm_method *method = class->methods; method < class->methods + class->method_count; method++)
         if (method->hash == hash && strcmp(method->name, name) == 0 &&

@@ -6,9 +6,9 @@
 
 const char *primitive_name(char type)
 {
-    static const char *const names[] = {['Z'] = "boolean", ['B'] = "byte",   ['C'] = "char",
-                                        ['S'] = "short",   ['I'] = "int",    ['J'] = "long",
-                                        ['F'] = "float",   ['D'] = "double", ['V'] = "void"};
+    static const char *const names[] = {
+        ['Z'] = "boolean", ['B'] = "byte",  ['C'] = "char",   ['S'] = "short", ['I'] = "int",
+        ['J'] = "long",    ['F'] = "float", ['D'] = "double", ['V'] = "void"};
     return names[(int)type];
 }
 

@@ -1,8 +1,8 @@
 /* from->resolved[index] is a vm_class, vm_field, vm_method or cell, by the constant's tag. Threads may
  * resolve one constant at once; the first to finish decides the result. */
 #include "vm/classes/resolve.h"
-#include "vm/classes/constraints.h"
 #include "vm/classes/access.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/metaspace.h"
 #include "vm/invoke/linkage.h"
@@ -56,7 +56,8 @@ static void *resolve_once(vm_thread *thread, vm_class *from, uint16_t index,
         failure_remember(thread, from, entry);
         return NULL;
     }
-    bool is_first = __atomic_compare_exchange_n(entry, &winner, result, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    bool is_first =
+        __atomic_compare_exchange_n(entry, &winner, result, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
     return is_first ? result : winner;
 }
 
@@ -95,7 +96,8 @@ static void *find_field(vm_thread *thread, vm_class *from, uint16_t index)
 {
     bc_member_ref ref = bc_member_ref_at(from->file, index);
     vm_class *named = resolve_class(thread, from, ref.class_index);
-    return named ? resolve_field_in(thread, accessor(from), named, ref.name.chars, ref.descriptor.chars) : NULL;
+    return named ? resolve_field_in(thread, accessor(from), named, ref.name.chars, ref.descriptor.chars)
+                 : NULL;
 }
 
 vm_field *resolve_field(vm_thread *thread, vm_class *from, uint16_t index)
@@ -142,7 +144,8 @@ static void *find_method(vm_thread *thread, vm_class *from, uint16_t index)
 {
     bc_member_ref ref = bc_member_ref_at(from->file, index);
     vm_class *named = resolve_class(thread, from, ref.class_index);
-    if (!named || !resolve_check_class_kind(thread, named, from->file->constants[index].tag == BC_CONSTANT_INTERFACE_METHOD))
+    if (!named || !resolve_check_class_kind(thread, named,
+                                            from->file->constants[index].tag == BC_CONSTANT_INTERFACE_METHOD))
         return NULL;
     return resolve_method_in(thread, accessor(from), named, ref.name.chars, ref.descriptor.chars);
 }
@@ -158,9 +161,10 @@ static void *make_constant(vm_thread *thread, vm_class *from, uint16_t index)
         return NULL;
     GC_SCOPE(thread->mutator);
     const bc_constant *constant = &from->file->constants[index];
-    gc_handle value = gc_hold(thread->mutator, constant->tag == BC_CONSTANT_STRING
-                                                   ? string_intern_utf8(thread, class_utf8(from, constant->first))
-                                                   : link_constant(thread, from, index));
+    gc_handle value =
+        gc_hold(thread->mutator, constant->tag == BC_CONSTANT_STRING
+                                     ? string_intern_utf8(thread, class_utf8(from, constant->first))
+                                     : link_constant(thread, from, index));
     return thread->exception ? NULL : class_keep(thread, from, value);
 }
 

@@ -65,7 +65,8 @@ static void collect_interfaces(vm_class *class)
     class->all_interfaces = METASPACE_NEW(class, vm_class *, most);
     add_interfaces(class, class->interfaces, class->interface_count);
     for (uint32_t i = 0; i < class->interface_count; i++)
-        add_interfaces(class, class->interfaces[i]->all_interfaces, class->interfaces[i]->all_interface_count);
+        add_interfaces(class, class->interfaces[i]->all_interfaces,
+                       class->interfaces[i]->all_interface_count);
     add_interfaces(class, super->all_interfaces, super->all_interface_count);
 }
 
@@ -79,9 +80,10 @@ void class_index_supertypes(vm_class *class)
         collect_interfaces(class);
     }
     if (class->depth < CLASS_DISPLAY_DEPTH && !class_is_interface(class) && !class->component)
-        class->supertype_slot = (uint8_t)class->depth;
+        class->supertype_slot = (uint8_t) class->depth;
     else
-        class->supertype_slot = CLASS_DISPLAY_DEPTH + __atomic_fetch_add(&next_cache_slot, 1, __ATOMIC_RELAXED) %
-                                                          (CLASS_SUPERTYPE_SLOTS - CLASS_DISPLAY_DEPTH);
+        class->supertype_slot =
+            CLASS_DISPLAY_DEPTH + __atomic_fetch_add(&next_cache_slot, 1, __ATOMIC_RELAXED) %
+                                      (CLASS_SUPERTYPE_SLOTS - CLASS_DISPLAY_DEPTH);
     class->supertypes[class->supertype_slot] = class;
 }

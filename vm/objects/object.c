@@ -21,7 +21,8 @@ static gc_object *register_finalizer(vm_thread *thread, gc_object *object)
         return object;
     GC_SCOPE(thread->mutator);
     gc_handle held = gc_hold(thread->mutator, object);
-    call_exact(thread, KNOWN_METHOD(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"), held);
+    call_exact(thread, KNOWN_METHOD(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"),
+               held);
     return thread->exception ? NULL : *held;
 }
 
@@ -65,7 +66,8 @@ gc_object *array_new_of(vm_thread *thread, vm_class *component, int32_t length)
     return component ? array_new(thread, class_array_of(thread, component), length) : NULL;
 }
 
-gc_object *array_new_nested(vm_thread *thread, vm_class *array_class, const int32_t *lengths, uint32_t dimensions)
+gc_object *array_new_nested(vm_thread *thread, vm_class *array_class, const int32_t *lengths,
+                            uint32_t dimensions)
 {
     for (uint32_t i = 0; i < dimensions; i++)
         if (!check_length(thread, lengths[i]))
@@ -114,7 +116,8 @@ int32_t object_identity_hash(vm_thread *thread, gc_object *object)
     uint64_t header = __atomic_load_n(&object->header, __ATOMIC_RELAXED);
     while (!(header >> GC_HEADER_HASH_SHIFT)) {
         uint64_t hashed = header | next_hash(thread) << GC_HEADER_HASH_SHIFT;
-        if (__atomic_compare_exchange_n(&object->header, &header, hashed, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        if (__atomic_compare_exchange_n(&object->header, &header, hashed, false, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED))
             header = hashed;
     }
     return (int32_t)(header >> GC_HEADER_HASH_SHIFT);

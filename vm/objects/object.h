@@ -4,8 +4,8 @@
 
 #include "vm/classes/class.h"
 
-/* Initialises the class and registers a finalizer, but runs no constructor. InstantiationException if abstract.
- * These three pass on the failure of a NULL class. */
+/* Initialises the class and registers a finalizer, but runs no constructor. InstantiationException if
+ * abstract. These three pass on the failure of a NULL class. */
 gc_object *object_new(vm_thread *thread, vm_class *class);
 gc_object *array_new(vm_thread *thread, vm_class *array_class, int32_t length);
 gc_object *array_new_of(vm_thread *thread, vm_class *component, int32_t length);
@@ -76,7 +76,8 @@ static ALWAYS_INLINE void value_store_by(gc_mutator *mutator, void *address, cha
 #undef STORE_AS
 }
 
-/* For a slot named by number, which may be a Reference's referent. A NULL object makes the offset absolute. */
+/* For a slot named by number, which may be a Reference's referent. A NULL object makes the offset absolute.
+ */
 gc_object *object_load_reference(vm_thread *thread, gc_object *object, int64_t offset);
 
 void value_store(vm_thread *thread, void *address, char type, vm_value value);

@@ -81,10 +81,12 @@ static bool set_unsafe_constants(vm_thread *thread)
 
 static bool start_java_lang(vm_thread *thread)
 {
-    return set_unsafe_constants(thread) && initialized(thread, JAVA_STRING) && initialized(thread, JAVA_SYSTEM) &&
-           initialized(thread, JAVA_CLASS) && threads_start(thread) && initialized(thread, "java/lang/Module") &&
-           exceptions_preallocate(thread) && initialized(thread, "java/lang/reflect/Method") &&
-           initialized(thread, "java/lang/ref/Finalizer") && thread_start_internal(thread, NULL, clean_forever);
+    return set_unsafe_constants(thread) && initialized(thread, JAVA_STRING) &&
+           initialized(thread, JAVA_SYSTEM) && initialized(thread, JAVA_CLASS) && threads_start(thread) &&
+           initialized(thread, "java/lang/Module") && exceptions_preallocate(thread) &&
+           initialized(thread, "java/lang/reflect/Method") &&
+           initialized(thread, "java/lang/ref/Finalizer") &&
+           thread_start_internal(thread, NULL, clean_forever);
 }
 
 static bool start_library(vm_thread *thread)

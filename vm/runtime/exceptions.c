@@ -93,7 +93,8 @@ void throw_again(vm_thread *thread, gc_object *original)
 {
     GC_SCOPE(thread->mutator);
     gc_object *cause = GET_REF(original, JAVA_THROWABLE, "cause");
-    construct(thread, class_of(original), gc_hold(thread->mutator, GET_REF(original, JAVA_THROWABLE, "detailMessage")),
+    construct(thread, class_of(original),
+              gc_hold(thread->mutator, GET_REF(original, JAVA_THROWABLE, "detailMessage")),
               gc_hold(thread->mutator, cause == original ? NULL : cause));
 }
 
@@ -104,15 +105,16 @@ void throw_null_pointer(vm_thread *thread)
 
 void throw_index_out_of_bounds(vm_thread *thread, int32_t index, uint32_t length)
 {
-    throw_new(thread, "ArrayIndexOutOfBoundsException", "Index %d out of bounds for length %u", index, length);
+    throw_new(thread, "ArrayIndexOutOfBoundsException", "Index %d out of bounds for length %u", index,
+              length);
 }
 
 void throw_class_cast(vm_thread *thread, const vm_class *actual, const vm_class *wanted)
 {
     AUTO_FREE char *actual_name = class_java_name(actual), *wanted_name = class_java_name(wanted);
     AUTO_FREE char *origins = classes_describe_origins(thread, actual, wanted);
-    throw_new(thread, "ClassCastException", "class %s cannot be cast to class %s %s", actual_name, wanted_name,
-              origins);
+    throw_new(thread, "ClassCastException", "class %s cannot be cast to class %s %s", actual_name,
+              wanted_name, origins);
 }
 
 /* ---- Errors that must not depend on running Java ---- */
@@ -129,7 +131,8 @@ static gc_handle make_bare(vm_thread *thread, vm_class *class, const char *messa
 static void throw_bare(vm_thread *thread, vm_class *class, const char *message)
 {
     if (!heap_errors[TRACED_HEAP_ERRORS])
-        vm_fatal("%s while starting up: raise %s", message ? message : "stack overflow", message ? "the limit" : "-Xss");
+        vm_fatal("%s while starting up: raise %s", message ? message : "stack overflow",
+                 message ? "the limit" : "-Xss");
     GC_SCOPE(thread->mutator);
     thread->exception = NULL;
     gc_handle error = make_bare(thread, class, message);

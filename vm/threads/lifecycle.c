@@ -45,8 +45,8 @@ bool thread_adopt(vm_thread *thread, const char *name, gc_handle group, bool is_
 bool threads_start(vm_thread *thread)
 {
     GC_SCOPE(thread->mutator);
-    system_group =
-        gc_global_create(thread->mutator, call_new(thread, known_method(thread, JAVA_THREAD_GROUP, "<init>", "()V")));
+    system_group = gc_global_create(
+        thread->mutator, call_new(thread, known_method(thread, JAVA_THREAD_GROUP, "<init>", "()V")));
     gc_handle name = gc_hold(thread->mutator, string_from_utf8(thread, "main"));
     vm_method *subgroup = known_method(thread, JAVA_THREAD_GROUP, "<init>",
                                        "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
@@ -66,8 +66,8 @@ static void end_java_thread(vm_thread *thread)
     if (thread->exception) {
         AUTO_FREE char *error = class_java_name(class_of(thread->exception));
         AUTO_FREE char *name = string_to_utf8(GET_REF(thread->object, JAVA_THREAD, "name"));
-        (void)fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", error,
-                      name);
+        (void)fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+                      error, name);
         thread->exception = NULL;
     }
     call_exact(thread, KNOWN_METHOD(thread, JAVA_THREAD, "exit", "()V"), &thread->object);
@@ -158,8 +158,9 @@ static bool launch_thread(vm_thread *starter, launch request, size_t stack_bytes
         thread_destroy(request.thread);
     gc_unblock(starter->mutator);
     if (!is_started)
-        throw_new(starter, "OutOfMemoryError",
-                  "unable to create native thread: possibly out of memory or process/resource limits reached");
+        throw_new(
+            starter, "OutOfMemoryError",
+            "unable to create native thread: possibly out of memory or process/resource limits reached");
     return is_started;
 }
 

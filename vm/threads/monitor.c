@@ -64,7 +64,8 @@ static bool set_bits(gc_object *object, bool while_locked, uint64_t bits)
 {
     uint64_t header = __atomic_load_n(&object->header, __ATOMIC_RELAXED);
     while (!!(header & MONITOR_LOCKED) == while_locked)
-        if (__atomic_compare_exchange_n(&object->header, &header, header | bits, true, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
+        if (__atomic_compare_exchange_n(&object->header, &header, header | bits, true, __ATOMIC_ACQUIRE,
+                                        __ATOMIC_RELAXED))
             return true;
     return false;
 }
@@ -215,7 +216,8 @@ void monitor_wait(vm_thread *thread, gc_object *object, int64_t timeout_ms)
 /* A notified thread sleeps on, as one that is entering: it could not have the monitor yet. */
 void monitor_notify(vm_thread *thread, gc_object *object, bool all)
 {
-    if (!require_held(thread, object) || !(__atomic_load_n(&object->header, __ATOMIC_RELAXED) >> GC_HEADER_HASH_SHIFT))
+    if (!require_held(thread, object) ||
+        !(__atomic_load_n(&object->header, __ATOMIC_RELAXED) >> GC_HEADER_HASH_SHIFT))
         return; /* waiting would have given it a hash */
     queue *q = lock_queue(thread, object);
     for (vm_thread *waiter = q->first; (waiter = find_queued(waiter, object, WAITING));) {

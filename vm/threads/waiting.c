@@ -23,7 +23,8 @@ int64_t monotonic_ns(void)
 int64_t deadline_after(int64_t count, int64_t unit_ns)
 {
     int64_t deadline;
-    if (__builtin_mul_overflow(count, unit_ns, &deadline) || __builtin_add_overflow(deadline, monotonic_ns(), &deadline))
+    if (__builtin_mul_overflow(count, unit_ns, &deadline) ||
+        __builtin_add_overflow(deadline, monotonic_ns(), &deadline))
         return count < 0 ? 0 : NO_DEADLINE;
     return deadline < 0 ? 0 : deadline;
 }
@@ -49,7 +50,8 @@ void thread_wake(vm_thread *thread)
 void thread_set_status(vm_thread *thread, vm_thread_status status)
 {
     if (thread->object)
-        __atomic_store_n(&FIELD(int32_t, thread->object, JAVA_THREAD, "threadStatus"), status, __ATOMIC_RELEASE);
+        __atomic_store_n(&FIELD(int32_t, thread->object, JAVA_THREAD, "threadStatus"), status,
+                         __ATOMIC_RELEASE);
 }
 
 static bool *interrupt_flag(const vm_thread *thread)
@@ -80,15 +82,16 @@ void thread_park(vm_thread *thread, bool is_absolute, int64_t time)
                                    : NO_DEADLINE;
     thread->waited_count++;
     thread_set_status(thread, time ? THREAD_TIMED_PARKED : THREAD_PARKED);
-    while (!__atomic_exchange_n(&thread->has_permit, false, __ATOMIC_SEQ_CST) && !thread_is_interrupted(thread) &&
-           thread_await(thread, deadline))
+    while (!__atomic_exchange_n(&thread->has_permit, false, __ATOMIC_SEQ_CST) &&
+           !thread_is_interrupted(thread) && thread_await(thread, deadline))
         continue;
     thread_set_status(thread, THREAD_RUNNABLE);
 }
 
 void thread_unpark(gc_object *thread_object)
 {
-    vm_thread *target = __atomic_load_n(&FIELD(vm_thread *, thread_object, JAVA_THREAD, "eetop"), __ATOMIC_SEQ_CST);
+    vm_thread *target =
+        __atomic_load_n(&FIELD(vm_thread *, thread_object, JAVA_THREAD, "eetop"), __ATOMIC_SEQ_CST);
     if (!target)
         return;
     __atomic_store_n(&target->has_permit, true, __ATOMIC_SEQ_CST);
