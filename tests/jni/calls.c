@@ -133,6 +133,20 @@ JNIEXPORT void Java_JniCalls_fill(JNIEnv *env, jclass class UNUSED, jbyteArray a
     JNI(ReleasePrimitiveArrayCritical, array, elements, 0);
 }
 
+/* Takes the whole array for each byte that it writes, and counts the copies. */
+JNIEXPORT jint Java_JniCalls_copiesOfSteps(JNIEnv *env, jclass class UNUSED, jbyteArray array, jint steps)
+{
+    jint copies = 0;
+    for (jint i = 0; i < steps; i++) {
+        jboolean is_copy;
+        jbyte *elements = JNI(GetPrimitiveArrayCritical, array, &is_copy);
+        elements[i] = 1;
+        JNI(ReleasePrimitiveArrayCritical, array, elements, 0);
+        copies += is_copy;
+    }
+    return copies;
+}
+
 /* By how many KiB the process grows while making and deleting references, oldest first. */
 JNIEXPORT jlong Java_JniCalls_growthOfChurn(JNIEnv *env, jclass class, jint rounds)
 {

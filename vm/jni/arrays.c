@@ -141,6 +141,22 @@ JNI_PRIMITIVES(DEFINE_ARRAY_FUNCTIONS, )
  * quadratic. They neither wait nor call other JNI functions meanwhile, so their thread simply stays running.
  */
 
+/* Other libraries may step through a long array too. A collection of the whole heap settles such an array
+ * where it cannot move, and is due once copying has cost several times as much since the last of any kind. */
+static void limit_copying(vm_thread *thread, size_t size)
+{
+    enum { SETTLING_BYTES = 64 << 10, HEAPS_OF_COPYING = 8 };
+    static __thread uint64_t collections, copied_bytes;
+    if (size < SETTLING_BYTES)
+        return;
+    gc_stats stats;
+    gc_read_stats(vm.heap, &stats);
+    copied_bytes = size + (stats.collections == collections ? copied_bytes : 0);
+    collections = stats.collections;
+    if (copied_bytes > HEAPS_OF_COPYING * gc_used_bytes(vm.heap))
+        gc_collect(thread->mutator, GC_COLLECT_ALL, "JNI Critical Access");
+}
+
 void *jni_GetPrimitiveArrayCritical(JNIEnv *env, jarray reference, jboolean *is_copy)
 {
     vm_thread *thread = (vm_thread *)env;
@@ -156,6 +172,8 @@ void *jni_GetPrimitiveArrayCritical(JNIEnv *env, jarray reference, jboolean *is_
         size_t size = size_of_contents(array);
         if (can_move && (result = malloc(2 * size + 1)))
             memcpy(result + size, memcpy(result, elements, size), size);
+        if (can_move)
+            limit_copying(thread, size);
         gc_block(thread->mutator);
     }
     jni_report_copy(is_copy, result != elements);

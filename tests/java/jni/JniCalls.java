@@ -35,6 +35,7 @@ public class JniCalls {
     static synchronized native void runLocked(Runnable task);
     static native void runOnNewThread(Runnable task, boolean isDaemon);
     static native void fill(byte[] array, int first, int stride);
+    static native int copiesOfSteps(byte[] array, int steps);
     static native long growthOfChurn(int rounds);
 
     static void attempt(Runnable task) {
@@ -104,6 +105,8 @@ public class JniCalls {
     public static void main(String[] args) throws InterruptedException {
         System.loadLibrary("jnitest");
         System.out.println("deleted references are reused: " + (growthOfChurn(40_000) < 16_000));
+        byte[] large = new byte[1 << 20];
+        System.out.println("copying ends: " + (copiesOfSteps(large, 2000) < 500) + " " + Arrays.hashCode(large));
         values();
         binding();
         threads();
