@@ -55,17 +55,20 @@ static vm_class *find_class(vm_thread *thread, const char *name)
     return class && class_initialize(thread, class) ? class : NULL;
 }
 
+/* Code that replaces one exception by another looks the class up while the first is pending. */
+static vm_class *find_class_keeping_exception(vm_thread *thread, const char *name)
+{
+    gc_handle pending = exception_take(thread);
+    vm_class *class = find_class(thread, name);
+    if (class)
+        thread->exception = *pending;
+    return class;
+}
+
 jclass jni_FindClass(JNIEnv *env, const char *name)
 {
     VM_ENTER(env);
-    return JNI_RESULT({
-        /* Code that replaces one exception by another looks the class up while the first is pending. */
-        gc_handle pending = exception_take(thread);
-        vm_class *class = find_class(thread, name);
-        if (class)
-            thread->exception = *pending;
-        mirror_of(class);
-    });
+    return JNI_RESULT(mirror_of(find_class_keeping_exception(thread, name)));
 }
 
 jclass jni_GetSuperclass(JNIEnv *env, jclass reference)
