@@ -87,9 +87,10 @@ typedef struct {
     uint16_t escape_pc; /* in `method` */
 } bc_verdict;
 
-/* For verified or trusted code. `site` numbers an allocating instruction as bc_flow_build does. The work is
- * bounded, whatever the code. */
-bc_verdict bc_escape_analyse(bc_arena *arena, const bc_escape_host *host, bc_method method, uint32_t site);
+/* For verified or trusted code. `site` is an allocating instruction of `flow`, from bc_flow_build, and
+ * `handle` is the host's for that method. The work is bounded, whatever the code. */
+bc_verdict bc_escape_analyse(bc_arena *arena, const bc_escape_host *host, const bc_flow *flow, void *handle,
+                             uint32_t site);
 
 /* Whether loading more classes could change the verdict. */
 static inline bool bc_verdict_is_provisional(const bc_verdict *verdict)

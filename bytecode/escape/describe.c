@@ -61,7 +61,8 @@ static void print_frees(FILE *out, const bc_verdict *verdict)
     const char *before_kind = "is freed ";
     for (bc_free_kind kind = 0; kind < BC_FREE_KINDS; kind++) {
         bool is_named = false;
-        for (const bc_free *at = verdict->frees; at < verdict->frees + verdict->free_count; at++) {
+        for (uint32_t i = 0; i < verdict->free_count; i++) {
+            const bc_free *at = &verdict->frees[i];
             if (at->kind != kind)
                 continue;
             if (is_named)

@@ -3,6 +3,8 @@
 
 /* In instructions and slots visited. It comes to a few milliseconds. */
 enum { WORK_LIMIT = 500000 };
+/* Each site costs a pass over its method, so a long table of arrays would cost its square. */
+enum { LONGEST_CODE_BYTES = 16 << 10 };
 
 /* How a path arrives. Where the frame holds several of the site's objects at once, the subject as a whole
  * may never be dead, but an object may be once a local has lost it. */
@@ -118,15 +120,15 @@ static outcome follow_from_entry(analysis *a, const bc_method *method, const bc_
     return escape_follow(a, method, flow, arguments, slots, home);
 }
 
-bc_verdict bc_escape_analyse(bc_arena *arena, const bc_escape_host *host, bc_method method, uint32_t site)
+bc_verdict bc_escape_analyse(bc_arena *arena, const bc_escape_host *host, const bc_flow *flow, void *handle,
+                             uint32_t site)
 {
-    bc_error error;
-    bc_verdict verdict = {.method = method, .escape = {.reason = BC_ESCAPE_TOO_LARGE, .method = method}};
-    const bc_flow *flow = bc_flow_build(arena, method.class, method.member, &error);
-    if (flow == NULL)
+    bc_method method = {flow->class, flow->method, handle};
+    bc_instruction allocation = flow->instructions[site];
+    bc_verdict verdict = {method, allocation, .escape = {BC_ESCAPE_TOO_LARGE, method, allocation},
+                          allocation.pc};
+    if (flow->method->code.bytes.length > LONGEST_CODE_BYTES)
         return verdict;
-    verdict.escape.instruction = verdict.allocation = flow->instructions[site];
-    verdict.escape_pc = verdict.allocation.pc;
 
     bc_escape_reason obstacle =
         verdict.allocation.opcode == BC_OP_multianewarray ? BC_ESCAPE_NESTED : BC_ESCAPE_NONE;

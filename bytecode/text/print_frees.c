@@ -22,7 +22,8 @@ static void describe(printer *p, const bc_verdict *verdict, char **comments)
         append(p, &comments[verdict->allocation.pc], text);
         free(text);
     }
-    for (const bc_free *at = verdict->frees; at < verdict->frees + verdict->free_count; at++) {
+    for (uint32_t i = 0; i < verdict->free_count; i++) {
+        const bc_free *at = &verdict->frees[i];
         char remark[sizeof "frees @65535 unless held"];
         snprintf(remark, sizeof remark, "frees @%u%s", verdict->allocation.pc,
                  at->spares_held ? " unless held" : "");
@@ -38,8 +39,7 @@ char **dis_describe_frees(printer *p, const bc_flow *inlined)
         if (!(bc_traits(&inlined->instructions[site]) & BC_ALLOCATES))
             continue;
         bc_arena arena = {0};
-        bc_verdict verdict =
-            bc_escape_analyse(&arena, &host, (bc_method){p->class, inlined->method, NULL}, site);
+        bc_verdict verdict = bc_escape_analyse(&arena, &host, inlined, NULL, site);
         describe(p, &verdict, comments);
         bc_arena_free(&arena);
     }

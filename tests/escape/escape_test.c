@@ -64,13 +64,12 @@ static char *verdict_on(const char *body)
     for (size_t i = 0; i < G_N_ELEMENTS(library); i++)
         classes[i + 1] = assemble(&arena, library[i]);
 
-    bc_method method = {classes[0], classes[0]->methods, NULL};
-    const bc_flow *flow = bc_flow_build(&arena, method.class, method.member, &(bc_error){0});
+    const bc_flow *flow = bc_flow_build(&arena, classes[0], classes[0]->methods, &(bc_error){0});
     uint32_t site = 0;
     while (!(bc_traits(&flow->instructions[site]) & BC_ALLOCATES))
         site++;
     bc_escape_host host = bc_escape_host_of(classes);
-    bc_verdict verdict = bc_escape_analyse(&arena, &host, method, site);
+    bc_verdict verdict = bc_escape_analyse(&arena, &host, flow, NULL, site);
 
     char *words;
     size_t length;

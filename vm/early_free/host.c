@@ -60,11 +60,6 @@ static bool runs_as_written(const vm_method *method)
     return method->access & BC_ACC_NATIVE || !intrinsic_find(method);
 }
 
-static bc_method describe(vm_method *method)
-{
-    return (bc_method){method->owner->file, method->source, method};
-}
-
 static bc_escape_reason find_target(void *unused, const bc_method *caller, const bc_instruction *call,
                                     const void *receiver, bc_method *target)
 {
@@ -91,12 +86,14 @@ static bc_escape_reason find_target(void *unused, const bc_method *caller, const
         return BC_ESCAPE_VIRTUAL;
     if (!runs_as_written(method))
         return BC_ESCAPE_NATIVE;
-    *target = describe(method);
+    *target = (bc_method){method->owner->file, method->source, method};
     return BC_ESCAPE_NONE;
 }
 
 bc_verdict analyse_site(bc_arena *arena, vm_method *method, const vm_site *site)
 {
     static const bc_escape_host host = {NULL, allocated_class, find_target};
-    return bc_escape_analyse(arena, &host, describe(method), site->instruction);
+    bc_error error; /* cannot be: the method has been translated */
+    const bc_flow *flow = bc_flow_build(arena, method->owner->file, method->source, &error);
+    return bc_escape_analyse(arena, &host, flow, method, site->instruction);
 }
