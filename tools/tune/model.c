@@ -4,7 +4,8 @@
  * alive at each later collection, and the replay keeps track of what share of that is still young.
  *
  * A young collection also keeps what dead old objects refer to. The recording lists such garbage with the
- * birth of its keeper, and it counts here as far as the keeper's cohort had been promoted. */
+ * birth of its keeper, and it counts here if the keeper's whole cohort had been promoted. Keepers lie near
+ * the roots and are copied first, so they are seldom what overflows. */
 #include "tools/tune/model.h"
 
 #include <math.h>
@@ -19,6 +20,7 @@ typedef struct {
     double kept_bytes; /* garbage that dead old objects hold */
     double live_bytes; /* of its young share, at the collection under way */
     unsigned age;
+    bool is_tenured; /* all of it, not only what overflowed */
 } cohort;
 
 typedef struct {
@@ -63,8 +65,8 @@ static void add_kept_garbage(replay *state, size_t last_census)
         const GArray *rows = state->with->lives->censuses[state->next_census].kept;
         for (size_t i = 0; i < rows->len; i++) {
             const kept_garbage *row = &g_array_index(rows, kept_garbage, i);
-            cohort_first_seen_by(state, row->born)->kept_bytes +=
-                row->bytes * (1 - cohort_first_seen_by(state, row->keeper)->young_share);
+            if (cohort_first_seen_by(state, row->keeper)->is_tenured)
+                cohort_first_seen_by(state, row->born)->kept_bytes += row->bytes;
         }
     }
 }
@@ -134,6 +136,7 @@ static bool collect_young(replay *state, const moment *when)
             double staying_share = each->age < state->threshold ? fitting_share : 0;
             each->age = MIN(each->age + 1, GC_AGES);
             bytes_by_age[each->age] += each->live_bytes * staying_share;
+            each->is_tenured |= staying_share == 0;
             each->young_share *= staying_share + (1 - staying_share) * failing_share;
         }
     promoted_bytes = fmin(promoted_bytes, room_bytes);
@@ -163,6 +166,7 @@ static void collect_full(replay *state, const moment *when, bool replaces_young)
         {
             each->young_share *= state->stranded_bytes / fmax(young_bytes, 1);
             each->kept_bytes = 0;
+            each->is_tenured = true;
         }
     if (replaces_young)
         note_promotion(state, young_bytes);
@@ -201,7 +205,9 @@ work model_predict(const model *calibrated, setting tried, double most_ms)
                     .threshold = tried.threshold};
     const census *forced = lives->censuses, *end = lives->censuses + lives->count;
     while (lives->count > 0) {
-        double eden_bytes = (double)tried.sizes.eden_bytes, free_bytes = eden_bytes - state.stranded_bytes;
+        double eden_bytes = (double)tried.sizes.eden_bytes, free_bytes = eden_bytes;
+        if (state.stranded_bytes > 0) /* new objects may then go to From too */
+            free_bytes += (double)tried.sizes.survivor_bytes - state.stranded_bytes;
         if (free_bytes < LEAST_FREE_EDEN * eden_bytes || state.sum.cost_ms > most_ms)
             return (work){.cost_ms = INFINITY, .pause_ms = INFINITY};
         double full_time = state.now + free_bytes / calibrated->allocation_scale;

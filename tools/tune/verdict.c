@@ -58,8 +58,9 @@ static void say_reason(json_t *sentences, const tuning *state, const attempt *de
             before->young_collections);
     else if (most_ms == copying_ms)
         say(sentences, "With the defaults, %s: %s MiB copied to survivor spaces%s.",
-            promoting_ms < 0 ? "objects are copied that would be cheaper to promote"
-                             : "Eden fills before objects die",
+            state->pick->tried.threshold == 0 || promoting_ms < 0
+                ? "objects are copied that would be cheaper to promote"
+                : "Eden fills before objects die",
             MIB(before->survived_bytes), culprit);
     else if (most_ms == marking_ms)
         say(sentences,
@@ -117,7 +118,7 @@ static void say_gain(json_t *sentences, const tuning *state, const attempt *defa
     say(sentences, "%s goes from %s to %s %s: a gain of %.0f%% (%s).", subjects[state->goal.kind],
         figure(mean / unit).text, figure((mean - saved.mean) / unit).text, unit > 1 ? "MiB" : "ms",
         100 * saved.mean / mean, range);
-    if (saved.low <= 0 && state->goal.kind != GOAL_FOOTPRINT)
+    if (savings->len > 1 && saved.low <= 0 && state->goal.kind != GOAL_FOOTPRINT)
         say(sentences,
             "These timings alone do not prove a gain; -n takes more. The counts, which repeat, show %.0f%%.",
             100 - 100 * goal_score(state->goal, 0, &state->pick->measured) /
@@ -161,6 +162,9 @@ json_t *tuning_verdict(const tuning *state)
             defaults->measured.cost_ms == 0 ? "the program ends before its first collection"
                                             : "no setting gained 5%");
     }
+    if (state->pick != defaults && state->pick->measured.total.slid_bytes > 0)
+        say(sentences, "Its old generation cannot hold all that is alive, so it runs on full collections, "
+                       "which are cheap in this program.");
     say_error(sentences, state->pick);
     if (!state->fixes_maximum && state->pick != defaults)
         say(sentences, "There was no -Xmx, so this divides the %s that the defaults took.",

@@ -13,6 +13,7 @@
 /* Censuses are no closer than this, nor than this share of all allocated so far. */
 #define LEAST_GAP_BYTES (128 << 10)
 #define CENSUSES_PER_RUN 256
+#define BUDGET_PERCENT 70 /* of the program's own CPU time */
 #define CURVE_TOLERANCE 0.005
 
 static gc_census *census;
@@ -39,12 +40,12 @@ bool lifetimes_claim_census(uint64_t now_bytes)
     return is_due;
 }
 
-/* The program then gets as much time as the census took. */
 void lifetimes_collect(vm_thread *thread)
 {
     uint64_t start_ns = cpu_ns();
     gc_collect(thread->mutator, GC_COLLECT_ALL, CAUSE);
-    __atomic_store_n(&due_cpu_ns, 2 * cpu_ns() - start_ns, __ATOMIC_RELAXED);
+    uint64_t end_ns = cpu_ns();
+    __atomic_store_n(&due_cpu_ns, end_ns + (end_ns - start_ns) * 100 / BUDGET_PERCENT, __ATOMIC_RELAXED);
 }
 
 uint32_t lifetimes_next_census(void)

@@ -10,7 +10,7 @@
 
 /* Unless the user fixes it, the distance between samples is this share of all allocated so far. Their number
  * then grows with the logarithm of the run's length, and short runs are measured as well as long ones. */
-#define SAMPLES_PER_RUN 16384
+#define SAMPLES_PER_RUN 8192
 #define LEAST_INTERVAL_BYTES 512
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
