@@ -14,7 +14,8 @@ run() {
     freed=$(statistic stats.json freed_early_bytes)
 }
 
-run none -Xgc:span -XX:-EarlyFree
+run loop -Xgc:span -XX:-EarlyFree -XX:+PrintEscapeAnalysis
+grep -q 'PrintEscapeAnalysis.*EarlyFree' run.err || die "no warning that there is nothing to print"
 ((freed == 0)) || die "-XX:-EarlyFree freed $freed bytes"
 run loop -Xgc:gen
 ((freed == 0)) || die "gen freed $freed bytes"

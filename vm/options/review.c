@@ -75,6 +75,9 @@ static const char *complaint(const option_parser *parser, const given_option *op
         return "is for a HotSpot collector that Tenure does not have (it has -Xgc:gen and -Xgc:span)";
     if (row->collectors != 0 && (row->collectors & 1u << options->gc.collector) == 0)
         return option_format(options, "means nothing to -Xgc:%s", gc_collector_name(options->gc.collector));
+    if (sets(option, offsetof(vm_options, print_escape_analysis)) && option->stored &&
+        !options->gc.early_free)
+        return "has nothing to print under -XX:-EarlyFree";
     if (row->width == 0 || row->offset >= sizeof options->gc)
         return NULL;
 
