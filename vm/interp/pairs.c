@@ -23,6 +23,7 @@ void pair_with(vm_word *instruction, uint8_t follower)
 {
     const void *handler = __atomic_load_n(&instruction->handler, __ATOMIC_ACQUIRE);
     for (unsigned leader = 1; follower && leader < LEADER_LIMIT; leader++)
-        if (handler == op_handlers[leader_ops[leader]].handler)
-            __atomic_store_n(&instruction->handler, pair_handlers[leader][follower], __ATOMIC_RELEASE);
+        if (handler == op_handlers[leader_ops[leader]].handler) /* a plain store could undo OP_free_early */
+            __atomic_compare_exchange_n(&instruction->handler, &handler, pair_handlers[leader][follower],
+                                        false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
 }
