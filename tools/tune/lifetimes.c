@@ -83,7 +83,7 @@ moment lifetimes_at(const lifetimes *lives, double time)
 static double live_up_to(const census *taken, double age)
 {
     const age_vertex *low = (const age_vertex *)taken->by_age->data, *high = low + taken->by_age->len - 1;
-    if (age >= high->age || low == high)
+    if (age >= high->age)
         return high->younger_bytes;
     while (high - low > 1) {
         const age_vertex *middle = low + (high - low) / 2;
@@ -98,7 +98,7 @@ static double live_up_to(const census *taken, double age)
 double live_within(const moment *when, double age)
 {
     double since = fmax(when->time - when->before->time, 0);
-    double newer = live_up_to(when->after, fmin(age, since));
+    double newer = live_up_to(when->after, fmax(fmin(age, since), 0));
     if (age <= since)
         return newer;
     double before = live_up_to(when->before, age - since);
@@ -110,7 +110,7 @@ json_t *lifetimes_survival(const lifetimes *lives)
 {
     json_t *curve = json_array();
     double last_time = lives->count > 0 ? lives->censuses[lives->count - 1].time : 0;
-    double least_age = fmax(16384, last_time / 1024); /* samples are too sparse for less */
+    double least_age = 128 << 10; /* samples are too sparse for less */
     for (int step = 0; least_age * exp2(step / 2.0) < last_time; step++) {
         double young = least_age * exp2(step / 2.0), old = young * M_SQRT2, alive = 0, born = 0;
         for (size_t i = 0; i < lives->count; i++) {

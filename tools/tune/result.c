@@ -87,9 +87,9 @@ static void add_work(table *rows, const json_t *done)
     table_cells(rows, "%.0f\t%.0f", count_at(done, "young_collections"), count_at(done, "full_collections"));
     static const char *const sizes[] = {"survived_bytes", "promoted_bytes", "marked_bytes"};
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
-        table_cells(rows, "%s", figure(count_at(done, sizes[i]) / (1 << 20)).text);
-    table_cells(rows, "%s\t%s", figure(count_at(done, "pause_ms")).text,
-                figure(count_at(done, "cost_ms")).text);
+        table_cells(rows, "%s", figure(number_at(done, sizes[i]) / (1 << 20)).text);
+    table_cells(rows, "%s\t%s", figure(number_at(done, "pause_ms")).text,
+                figure(number_at(done, "cost_ms")).text);
 }
 
 static short_text size_at(const json_t *object, const char *key)

@@ -14,6 +14,7 @@
 #define LEAST_GAP_BYTES (128 << 10)
 #define CENSUSES_PER_RUN 256
 #define BUDGET_PERCENT 70 /* of the program's own CPU time */
+#define LONG_GAP_SHARE 0.2
 #define CURVE_TOLERANCE 0.005
 
 static gc_census *census;
@@ -96,7 +97,11 @@ static json_t *live_by_age(const sample *samples, size_t count, uint64_t now_byt
         if (weight == 0)
             continue;
         double tolerance = CURVE_TOLERANCE * live_bytes + fmin(weight, CURVE_TOLERANCE * age);
-        add_point(&line, age - weight, live_bytes, tolerance);
+        /* A long stretch of the dead must stay level, or each collection would find a little alive there. */
+        bool ends_gap = age - weight - line.last_x > LONG_GAP_SHARE * age;
+        if (ends_gap)
+            end_segment(&line);
+        add_point(&line, age - weight, live_bytes, ends_gap ? 0 : tolerance);
         add_point(&line, age, live_bytes += weight, tolerance);
     }
     end_segment(&line);

@@ -12,6 +12,8 @@
  * then grows with the logarithm of the run's length, and short runs are measured as well as long ones. */
 #define SAMPLES_PER_RUN 8192
 #define LEAST_INTERVAL_BYTES 512
+/* A census must see each survivor space in detail, however long the run. */
+#define LARGEST_CENSUS_INTERVAL_BYTES 16384
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sample *samples; /* in order of birth */
@@ -41,6 +43,14 @@ static void add_sample(const vm_thread *thread, gc_object *object, size_t weight
     taken_count++;
 }
 
+static size_t next_interval_bytes(void)
+{
+    size_t bytes = LEAST_INTERVAL_BYTES + clock_bytes / SAMPLES_PER_RUN;
+    if (vm.options.record_lifetimes && bytes > LARGEST_CENSUS_INTERVAL_BYTES)
+        bytes = LARGEST_CENSUS_INTERVAL_BYTES;
+    return vm.options.sample_interval_bytes ?: bytes;
+}
+
 size_t profile_sample(void *thread, gc_handle object, size_t weight_bytes)
 {
     pthread_mutex_lock(&lock);
@@ -50,10 +60,9 @@ size_t profile_sample(void *thread, gc_handle object, size_t weight_bytes)
         pthread_mutex_lock(&lock);
     }
     add_sample(thread, *object, weight_bytes);
-    size_t interval_bytes = clock_bytes / SAMPLES_PER_RUN;
+    size_t interval_bytes = next_interval_bytes();
     pthread_mutex_unlock(&lock);
-    return vm.options.sample_interval_bytes
-               ?: (interval_bytes > LEAST_INTERVAL_BYTES ? interval_bytes : LEAST_INTERVAL_BYTES);
+    return interval_bytes;
 }
 
 static void charge_survivor(sample *survivor, const gc_object *object, bool whole_heap)
