@@ -1,11 +1,10 @@
 /* Bump allocation from chunks that grow with the arena, so that a small class wastes little. */
 #include "bytecode/arena.h"
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALLEST_CHUNK_BYTES = 1024, LARGEST_CHUNK_BYTES = 64 * 1024 };
+enum { LASTING_CHUNK_BYTES = 256, SMALLEST_CHUNK_BYTES = 1024, LARGEST_CHUNK_BYTES = 64 * 1024 };
 
 struct bc_arena_chunk {
     struct bc_arena_chunk *next;
@@ -30,6 +29,8 @@ static size_t next_chunk_bytes(const bc_arena *arena)
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
     return 0; /* every allocation gets the sanitizer's red zones */
 #endif
+    if (arena->is_lasting)
+        return LASTING_CHUNK_BYTES;
     size_t size_bytes = SMALLEST_CHUNK_BYTES + (arena->reserved_bytes / 4 & ~(size_t)7);
     return size_bytes < LARGEST_CHUNK_BYTES ? size_bytes : LARGEST_CHUNK_BYTES;
 }

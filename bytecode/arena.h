@@ -2,6 +2,7 @@
 #ifndef BYTECODE_ARENA_H
 #define BYTECODE_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* All zeroes is an empty arena. Not thread-safe. */
@@ -9,6 +10,7 @@ typedef struct {
     struct bc_arena_chunk *chunks;
     char *top, *limit;
     size_t reserved_bytes;
+    bool is_lasting; /* set it to trade speed for less waste */
 } bc_arena;
 
 /* Zeroed and 8-byte aligned. Ends the process with a message when malloc fails. */

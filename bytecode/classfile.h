@@ -95,7 +95,8 @@ typedef struct {
     uint16_t first, second; /* the entry's operands in file order; a UTF-8 entry's length is `first` */
     union {
         const char *chars;
-        uint64_t bits; /* of a number; an int or float is in the low half */
+        uint64_t bits;  /* of a number; an int or float is in the low half */
+        void *resolved; /* of any other entry: NULL, and the host's to use */
     };
 } bc_constant;
 

@@ -20,8 +20,8 @@ static vm_class *create_array_class(vm_thread *thread, vm_class *component)
 {
     vm_class *cloneable = KNOWN_CLASS(thread, "java/lang/Cloneable");
     vm_class *serializable = KNOWN_CLASS(thread, "java/io/Serializable");
-    bc_arena arena = {0};
-    vm_class *array = class_allocate(&arena, vm.object_class->vtable_length);
+    bc_arena arena = {.is_lasting = true};
+    vm_class *array = class_allocate(&arena, vm.object_class->vtable_length, component->is_exempt);
     array->name = array_name(array, component);
     array->component = component;
     array->loader = component->loader;
@@ -75,8 +75,8 @@ vm_class *class_array_of(vm_thread *thread, vm_class *component)
 bool classes_create_primitives(vm_thread *thread)
 {
     for (const char *type = "ZBCSIJFDV"; *type; type++) {
-        bc_arena arena = {0};
-        vm_class *class = vm.primitive_classes[(int)*type] = class_allocate(&arena, 0);
+        bc_arena arena = {.is_lasting = true};
+        vm_class *class = vm.primitive_classes[(int)*type] = class_allocate(&arena, 0, true);
         class->name = primitive_name(*type);
         class->type = *type;
         class->loader = vm.boot_loader;

@@ -5,7 +5,7 @@
 #include "vm/classes/class.h"
 
 /* A zeroed class that takes over `arena` as its metaspace. */
-vm_class *class_allocate(bc_arena *arena, uint32_t vtable_capacity);
+vm_class *class_allocate(bc_arena *arena, uint32_t vtable_capacity, bool is_exempt);
 /* Frees a class that has no mirror, or a dead one. */
 void class_free(vm_class *class);
 /* Lists a class whose mirror exists. From now on it is freed when that dies, if it ever does. */

@@ -123,8 +123,7 @@ static bool build(vm_thread *thread, vm_class *class)
     class_index_supertypes(class);
     class_build_fields(class);
     build_methods(class);
-    class->resolved = METASPACE_NEW(class, void *, class->file->constant_count);
-    class->resolved[class->file->this_index] = class;
+    *class_resolved(class, class->file->this_index) = class;
     class->has_finalizer = has_finalizer(class);
     class->strength = strength_of(class);
 
@@ -179,9 +178,10 @@ static vm_class *publish(vm_thread *thread, vm_class *class, const vm_definition
 
 vm_class *class_define(vm_thread *thread, const vm_definition *definition)
 {
-    if (!metaspace_make_room(thread, definition->bytes.length))
+    bool is_exempt = definition->loader == vm.boot_loader && !definition->is_hidden;
+    if (!is_exempt && !metaspace_make_room(thread, definition->bytes.length))
         return NULL;
-    bc_arena arena = {0};
+    bc_arena arena = {.is_lasting = true};
     const bc_class *file = parse(thread, &arena, definition);
     vm_supertypes supertypes;
     if (!file || !check_name(thread, file, definition) ||
@@ -191,7 +191,7 @@ vm_class *class_define(vm_thread *thread, const vm_definition *definition)
     }
 
     uint32_t inherited = supertypes.super ? supertypes.super->vtable_length : 0;
-    vm_class *class = class_allocate(&arena, inherited + file->method_count);
+    vm_class *class = class_allocate(&arena, inherited + file->method_count, is_exempt);
     class->file = file;
     class->loader = definition->loader;
     class->access = file->access;

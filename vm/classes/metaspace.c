@@ -9,8 +9,10 @@
 static size_t used_bytes, peak_bytes;
 static size_t collection_bytes = FIRST_COLLECTION_BYTES;
 
-void metaspace_account(ptrdiff_t change_bytes)
+void metaspace_account(const vm_class *class, ptrdiff_t change_bytes)
 {
+    if (class->is_exempt)
+        return;
     size_t now = __atomic_add_fetch(&used_bytes, (size_t)change_bytes, __ATOMIC_RELAXED);
     if (now > metaspace_peak_bytes())
         __atomic_store_n(&peak_bytes, now, __ATOMIC_RELAXED);
@@ -32,7 +34,7 @@ void *metaspace_allocate(vm_class *class, size_t size_bytes)
     size_t before = class->metaspace.reserved_bytes;
     void *memory = bc_arena_allocate(&class->metaspace, size_bytes);
     if (class->metaspace.reserved_bytes != before)
-        metaspace_account((ptrdiff_t)(class->metaspace.reserved_bytes - before));
+        metaspace_account(class, (ptrdiff_t)(class->metaspace.reserved_bytes - before));
     pthread_mutex_unlock(&class_lock);
     return memory;
 }

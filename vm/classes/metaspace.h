@@ -1,4 +1,7 @@
-/* The accounted memory of class metadata. Each class has an arena, freed when the class is unloaded. */
+/* The accounted memory of class metadata. Each class has an arena, freed when the class is unloaded.
+ *
+ * The boot loader's named classes are not counted. HotSpot maps most of them from its shared archive, outside
+ * Metaspace, and limits that were chosen for it leave no room for them. */
 #ifndef VM_CLASSES_METASPACE_H
 #define VM_CLASSES_METASPACE_H
 
@@ -14,6 +17,6 @@ size_t metaspace_peak_bytes(void);
 /* Makes room for a class file, unloading classes if need be, or throws OutOfMemoryError. */
 bool metaspace_make_room(vm_thread *thread, size_t size_bytes);
 /* Accounts for an arena that was filled outside metaspace_allocate, or is about to be freed. */
-void metaspace_account(ptrdiff_t change_bytes);
+void metaspace_account(const vm_class *class, ptrdiff_t change_bytes);
 
 #endif

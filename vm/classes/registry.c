@@ -15,12 +15,13 @@ pthread_mutex_t class_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static vm_class *permanent_classes, *unloadable_classes;
 static vm_class_counts counts;
 
-vm_class *class_allocate(bc_arena *arena, uint32_t vtable_capacity)
+vm_class *class_allocate(bc_arena *arena, uint32_t vtable_capacity, bool is_exempt)
 {
     vm_class *class = bc_arena_allocate(arena, sizeof(vm_class) + vtable_capacity * sizeof(vm_method *));
     class->metaspace = *arena;
     class->type = 'L';
-    metaspace_account((ptrdiff_t)arena->reserved_bytes);
+    class->is_exempt = is_exempt;
+    metaspace_account(class, (ptrdiff_t)arena->reserved_bytes);
     return class;
 }
 
@@ -31,7 +32,7 @@ void class_free(vm_class *class)
     if (class->mirror_layout)
         gc_layout_destroy(vm.heap, class->mirror_layout);
     bc_arena arena = class->metaspace; /* the class lives in it */
-    metaspace_account(-(ptrdiff_t)arena.reserved_bytes);
+    metaspace_account(class, -(ptrdiff_t)arena.reserved_bytes);
     bc_arena_free(&arena);
 }
 

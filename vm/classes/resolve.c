@@ -1,4 +1,4 @@
-/* from->resolved[index] is a vm_class, vm_field, vm_method or cell, by the constant's tag. Threads may
+/* What a constant resolves to is a vm_class, vm_field, vm_method or cell, by the constant's tag. Threads may
  * resolve one constant at once; the first to finish decides the result. */
 #include "vm/classes/resolve.h"
 #include "vm/classes/access.h"
@@ -47,7 +47,7 @@ bool failure_rethrow(vm_thread *thread, vm_class *class, const void *key)
 static void *resolve_once(vm_thread *thread, vm_class *from, uint16_t index,
                           void *(*resolve)(vm_thread *, vm_class *, uint16_t))
 {
-    void **entry = &from->resolved[index];
+    void **entry = class_resolved(from, index);
     void *winner = __atomic_load_n(entry, __ATOMIC_ACQUIRE);
     if (winner || failure_rethrow(thread, from, entry))
         return winner;

@@ -17,7 +17,7 @@ static vm_class *find_loaded(vm_class *from, uint16_t index)
     const char *name = bc_class_name_at(from->file, index).chars;
     if (*name == '[')
         return vm.object_class;
-    vm_class *class = __atomic_load_n(&from->resolved[index], __ATOMIC_ACQUIRE);
+    vm_class *class = __atomic_load_n(class_resolved(from, index), __ATOMIC_ACQUIRE);
     if (class)
         return class;
     if (from->is_hidden && strcmp(name, bc_class_name_at(from->file, from->file->this_index).chars) == 0)

@@ -1,4 +1,4 @@
-// flags: -Xmx64m -XX:MaxMetaspaceSize=24m
+// flags: -Xmx64m -XX:MaxMetaspaceSize=12m
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
