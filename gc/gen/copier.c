@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-#define FIFO_SLOTS 16
+#define FIFO_SLOTS 32
 #define SLOTS_PER_SPELL 512
 #define WRITE_AHEAD_BYTES 256
 #define READ_AHEAD_BYTES 56
+#define LEAST_DEFERRED_BYTES 512
 #define RANGE_SLOTS 256
 #define TO_BUFFER_BYTES (16 * GC_KIB)
 
@@ -126,6 +127,30 @@ GC_INLINE void copy_body(gc_object *to, const gc_object *from, size_t object_byt
         memcpy(to + 1, from + 1, bytes);
 }
 
+/* Long objects without slots are claimed one by one but copied in batches: an atomic claim would wait
+ * for all the stores before it. Those promoted are written past the cache. */
+static void copy_deferred(gc_copier *copier)
+{
+    gc_stack *deferred = &copier->deferred;
+    if (deferred->count == 0)
+        return;
+    for (size_t i = 0; i < deferred->count; i += 2) {
+        const gc_object *object = (gc_object *)deferred->items[i];
+        uint64_t header = deferred->items[i + 1];
+        gc_object *copy = gc_header_forwardee(gc_peek(&object->header));
+        size_t bytes = gc_outline_size(gc_header_outline(copier->outlines, header), object);
+        if ((uintptr_t)copy < copier->young_end) {
+            copy->header = header;
+            copy_body(copy, object, bytes);
+        } else {
+            gc_stream_object(copy, header, object, bytes,
+                             (void *)deferred->items[i + 2 < deferred->count ? i + 2 : i]);
+        }
+    }
+    gc_end_streaming();
+    deferred->count = 0;
+}
+
 /* Y1. If another thread came first, `*header` is what it wrote. */
 GC_INLINE bool forward(gc_object *object, uint64_t *header, const gc_object *to, bool parallel)
 {
@@ -213,9 +238,14 @@ GC_INLINE gc_object *try_copy(gc_copier *copier, uint64_t **top, gc_object *obje
     if (GC_UNLIKELY(!forward(object, &header, copy, parallel)))
         return gc_header_forwardee(header);
     buffer->cursor = (uintptr_t)copy + slot_bytes;
-    __builtin_prefetch((char *)copy + WRITE_AHEAD_BYTES, 1);
     tally(tallies, age + birthday, bytes);
-    copy->header = header + (birthday << GC_HEADER_AGE_SHIFT);
+    header += birthday << GC_HEADER_AGE_SHIFT;
+    if (GC_UNLIKELY(bytes >= LEAST_DEFERRED_BYTES) && !outline->has_slots) {
+        gc_stack_append(&copier->deferred, (uint64_t[]){(uintptr_t)object, header}, 2);
+        return copy;
+    }
+    __builtin_prefetch((char *)copy + WRITE_AHEAD_BYTES, 1);
+    copy->header = header;
     copy_body(copy, object, bytes);
     *top = scan(copier, *top, copy, object, outline);
     return copy;
@@ -227,6 +257,7 @@ static GC_NOINLINE gc_object *evacuate(gc_copier *copier, gc_object *object)
     uint64_t header = gc_peek(&object->header);
     if (header & GC_HEADER_FORWARDED)
         return gc_header_forwardee(header);
+    copy_deferred(copier); /* a used-up span is about to be shown to other threads */
     gc_spans *spans = &copier->heap->spans;
     const gc_outline *outline = gc_header_outline(copier->outlines, header);
     size_t bytes = gc_outline_size(outline, object);
@@ -323,6 +354,7 @@ GC_INLINE bool work(gc_copier *copier, bool parallel)
         top = update(copier, top, fifo[out % FIFO_SLOTS].slot, fifo[out % FIFO_SLOTS].object, parallel);
         out++;
     }
+    copy_deferred(copier);
     set_top(copier, top);
     while (in > out)
         gc_stack_push(&copier->slots, (uintptr_t)fifo[--in % FIFO_SLOTS].slot);
@@ -352,6 +384,7 @@ void gc_copier_destroy(gc_copier *copier)
     gc_stack_free(&copier->slots);
     gc_stack_free(&copier->remembered);
     gc_stack_free(&copier->stayed);
+    gc_stack_free(&copier->deferred);
     gc_stack_free(&copier->discovered);
     gc_unmap(copier, sizeof *copier);
 }

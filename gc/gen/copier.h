@@ -47,6 +47,7 @@ typedef struct gc_copier {
     gc_stack slots;
     gc_stack remembered; /* items for old slots that still hold young objects */
     gc_stack stayed;     /* for each object that could not move, its address and then its header */
+    gc_stack deferred;   /* the same for each that is forwarded but not yet copied */
     gc_stack discovered;
     uint64_t survived[GC_AGES], promoted[GC_AGES]; /* tallies, by the age of the copy */
     uint64_t cards;

@@ -2,6 +2,8 @@
 
 #include "gc/core/bitmap.h"
 
+#include <string.h>
+
 #define CARDS_AHEAD 8
 
 GC_INLINE gc_ref *gather_with(gc_ref *(*gather_one)(const gc_ref *words, uint64_t mask, gc_ref *found),
@@ -121,9 +123,41 @@ const gc_kernels *gc_choose_kernels(void)
     return &gc_portable_kernels;
 }
 
+void gc_stream_object(gc_object *to, uint64_t header, const gc_object *from, size_t bytes, const void *next)
+{
+    __builtin_prefetch(next);
+    to->header = header;
+    memcpy(to + 1, from + 1, bytes - GC_HEADER_BYTES);
+}
+
+void gc_end_streaming(void)
+{
+}
+
 #else
 
 #include <immintrin.h>
+
+void gc_stream_object(gc_object *to, uint64_t header, const gc_object *from, size_t bytes, const void *next)
+{
+    long long *target = (long long *)to;
+    const long long *source = (const long long *)from;
+    size_t words = bytes / sizeof *target, word = 1;
+    _mm_stream_si64(target, (long long)header);
+    for (; word + 8 <= words; word += 8) {
+        __builtin_prefetch((const long long *)next + word);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++)
+            _mm_stream_si64(target + word + i, source[word + i]);
+    }
+    for (; word < words; word++)
+        _mm_stream_si64(target + word, source[word]);
+}
+
+void gc_end_streaming(void)
+{
+    _mm_sfence();
+}
 
 #define AVX2 __attribute__((target("avx2,bmi,bmi2")))
 

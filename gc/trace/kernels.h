@@ -1,4 +1,4 @@
-/* The loops that gain from vector instructions, each in a portable form and one for AVX2. */
+/* The loops that gain from special instructions, each in a portable form and one for x86. */
 #ifndef GC_TRACE_KERNELS_H
 #define GC_TRACE_KERNELS_H
 
@@ -39,6 +39,11 @@ typedef struct {
 extern const gc_kernels gc_portable_kernels;
 /* The best for this processor. */
 const gc_kernels *gc_choose_kernels(void);
+
+/* Copies an object under a new header, past the cache, which then need not fetch the lines that are
+ * overwritten. Prefetches `next` meanwhile. Other threads may see the stores late until gc_end_streaming. */
+void gc_stream_object(gc_object *to, uint64_t header, const gc_object *from, size_t bytes, const void *next);
+void gc_end_streaming(void);
 
 GC_INLINE bool gc_range_holds(gc_ref_range range, gc_ref ref)
 {
