@@ -102,7 +102,7 @@ const void *link_instruction(vm_thread *thread, vm_frame *frame);
 /* Whether a call of this constant takes an appendix, and so is translated as invokedynamic is. */
 bool call_takes_appendix(vm_thread *thread, const vm_class *caller, uint16_t index);
 
-/* Whether this constant names the constructor of Object, which does nothing. */
+/* Whether this constant names the constructor of Object. */
 bool call_constructs_object(const vm_class *caller, uint16_t index);
 
 /* Pops frames until one catches the pending exception or returns it to C, and gives where to go on. */

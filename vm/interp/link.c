@@ -136,15 +136,18 @@ static const vm_field *getter_field(const vm_method *method)
                : NULL;
 }
 
-static bool does_nothing(const vm_method *method)
+static bool is_empty(const vm_method *method)
 {
     bc_bytes code = method->source->code.bytes;
-    bool only_constructs_object = method->name[0] == '<' && method->owner->super == vm.object_class &&
-                                  code.length == 5 && code.data[0] == BC_OP_aload_0 &&
-                                  code.data[1] == BC_OP_invokespecial && code.data[4] == BC_OP_return &&
-                                  call_constructs_object(method->owner, bc_u16(code.data + 2));
-    return method->argument_count < CALL_MANY &&
-           (only_constructs_object || (code.length == 1 && code.data[0] == BC_OP_return));
+    return method->argument_count < CALL_MANY && code.length == 1 && code.data[0] == BC_OP_return;
+}
+
+static bool is_default_constructor(const vm_method *method)
+{
+    bc_bytes code = method->source->code.bytes;
+    return method->argument_count == 1 && code.length == 5 && code.data[0] == BC_OP_aload_0 &&
+           code.data[1] == BC_OP_invokespecial && code.data[4] == BC_OP_return &&
+           call_constructs_object(method->owner, bc_u16(code.data + 2));
 }
 
 static const void *link_exact_call(const linker *l, vm_method *method)
@@ -156,13 +159,15 @@ static const void *link_exact_call(const linker *l, vm_method *method)
             l->words[3].number = (int32_t)field->offset;
             return settle(l, op_for_type(OP_getter_boolean, field->type));
         }
-        if (does_nothing(method))
+        if (is_empty(method))
             return settle(l, OP_call_nothing);
     }
     method->intrinsic = intrinsic_find(method);
     vm_call_kind kind = method->intrinsic ? CALL_intrinsic : is_static ? CALL_static : CALL_special;
     vm_op op = op_for_call(kind, method->argument_count);
     l->words[3].pointer = method;
+    if (is_default_constructor(method))
+        return settle(l, OP_call_default_constructor);
     return is_static ? settle_once_initialized(l, op, method->owner) : settle(l, op);
 }
 
@@ -243,8 +248,7 @@ static const void *link_allocation(const linker *l)
     l->words[2].pointer = class->layout;
     if (l->opcode != BC_OP_new)
         return settle(l, l->opcode == BC_OP_anewarray ? op_for_new_array() : OP_new_nested);
-    return settle_once_initialized(l, class->has_finalizer || early_free_is_eager() ? OP_new_slowly : OP_new,
-                                   class);
+    return settle_once_initialized(l, early_free_is_eager() ? OP_new_slowly : OP_new, class);
 }
 
 const void *link_instruction(vm_thread *thread, vm_frame *frame)

@@ -272,6 +272,13 @@ DEFINE_AS(new_slowly, divert(m, OP_slow_new))
 DEFINE_AS(new_array_slowly, divert(m, OP_slow_new_array))
 DEFINE_AS(new_nested, divert(m, OP_slow_new_nested))
 
+/* The constructor of Object, which is where an object becomes finalizable (JLS 12.6.1). */
+OPERATION(construct_object)
+{
+    REQUIRE(!class_of(SLOT(b).ref)->has_finalizer, register_finalizer);
+    return advance(m, 2);
+}
+
 OPERATION(check_cast)
 {
     gc_object *object = SLOT(b).ref;
@@ -360,6 +367,14 @@ VM_CALL_KINDS(DEFINE_CALLS)
 OPERATION(call_nothing)
 {
     REQUIRE(m->frame->slots[m->pc[2].a].ref, null_pointer);
+    return advance(m, CALL_WORDS);
+}
+
+/* A call of a constructor that only calls Object's. */
+OPERATION(call_default_constructor)
+{
+    if (UNLIKELY(class_of(m->frame->slots[m->pc[2].a].ref)->has_finalizer))
+        return call(m, CALL_special, 1);
     return advance(m, CALL_WORDS);
 }
 

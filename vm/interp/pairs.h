@@ -9,7 +9,8 @@
 // clang-format off
 #define VM_LEADERS(X)                                                                                      \
     X(move) X(constant) X(iadd) X(iadd_constant) X(iand_constant) X(get_field_ref) X(get_field_int)        \
-    X(put_field_ref) X(put_field_int) X(get_static_ref) X(get_element_ref) X(array_length) X(instance_of)
+    X(put_field_ref) X(put_field_int) X(get_static_ref) X(get_element_ref) X(array_length) X(instance_of) \
+    X(construct_object)
 
 #define VM_FOLLOWERS(X, leader)                                                                            \
     X(leader, move) X(leader, constant) X(leader, iadd_constant) X(leader, goto) X(leader, check_cast)     \

@@ -148,6 +148,12 @@ SLOW_PATH(new_nested)
     return finish_allocation(frame, array_new_nested(thread, class_to_allocate(frame), lengths, dimensions));
 }
 
+SLOW_PATH(register_finalizer)
+{
+    object_register_finalizer(thread, SLOT(b).ref);
+    return frame->pc + 2;
+}
+
 SLOW_PATH(monitor_enter)
 {
     monitor_enter(thread, SLOT(b).ref);

@@ -181,7 +181,7 @@ static void translate_call(emitter *e)
     bc_opcode opcode = current(e)->opcode;
     uint16_t index = (uint16_t)current(e)->operand;
     if (opcode == BC_OP_invokespecial && call_constructs_object(e->method->owner, index)) {
-        e->depth--;
+        emit_consumer(e, OP_construct_object, 2, (vm_word){.b = slot_at(e, e->depth - 1)});
         return;
     }
     bc_effect effect = bc_flow_effect(e->flow, current(e));

@@ -15,7 +15,7 @@ static gc_object *allocate(vm_thread *thread, const vm_class *class, uint32_t le
     return object;
 }
 
-static gc_object *register_finalizer(vm_thread *thread, gc_object *object)
+gc_object *object_register_finalizer(vm_thread *thread, gc_object *object)
 {
     if (!object || LIKELY(!class_of(object)->has_finalizer))
         return object;
@@ -40,7 +40,7 @@ gc_object *object_new(vm_thread *thread, vm_class *class)
     if (!class || !class_check_instantiable(thread, class, "InstantiationException") ||
         !class_initialize(thread, class))
         return NULL;
-    return register_finalizer(thread, allocate(thread, class, 0));
+    return allocate(thread, class, 0);
 }
 
 static bool check_length(vm_thread *thread, int32_t length)
@@ -95,7 +95,7 @@ gc_object *object_clone(vm_thread *thread, gc_handle original)
     gc_object *copy = allocate(thread, class, class->component ? gc_array_length(*original) : 0);
     if (copy)
         gc_copy_contents(thread->mutator, copy, *original);
-    return register_finalizer(thread, copy);
+    return object_register_finalizer(thread, copy);
 }
 
 /* Marsaglia's 32-bit xorshift, cut to the header's 31 bits. Zero means "no hash yet". */

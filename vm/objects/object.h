@@ -4,7 +4,7 @@
 
 #include "vm/classes/class.h"
 
-/* Initialises the class and registers a finalizer, but runs no constructor. InstantiationException if
+/* Initialises the class, but runs no constructor. InstantiationException if
  * abstract. These three pass on the failure of a NULL class. */
 gc_object *object_new(vm_thread *thread, vm_class *class);
 gc_object *array_new(vm_thread *thread, vm_class *array_class, int32_t length);
@@ -14,6 +14,9 @@ gc_object *array_new_nested(vm_thread *thread, vm_class *array_class, const int3
 gc_object *object_clone(vm_thread *thread, gc_handle original); /* CloneNotSupportedException */
 
 bool class_check_instantiable(vm_thread *thread, const vm_class *class, const char *failure);
+
+/* If its class has one. Returns the object, wherever it is by then. */
+gc_object *object_register_finalizer(vm_thread *thread, gc_object *object);
 
 int32_t object_identity_hash(vm_thread *thread, gc_object *object); /* never collects */
 
