@@ -74,9 +74,7 @@ static gc_claim claim_as_last_resort(gc_thread *thread, gc_request request, unsi
     gc_world_flush(heap);
     bool thrashing = gc_is_thrashing(heap);
     size_t used_bytes = gc_spans_used(&heap->spans);
-    heap->references.clears_all_soft = true;
-    gc_cycle_run_stopped(heap, OUT_OF_ROOM);
-    heap->references.clears_all_soft = false;
+    GC_CLEARING_SOFT(heap, gc_cycle_run_stopped(heap, OUT_OF_ROOM));
     gc_note_progress(heap, false);
 
     gc_claim claim = {0};

@@ -128,6 +128,11 @@ void gc_collect(gc_mutator *mutator, gc_extent extent, const char *cause)
     gc_thread_of(mutator)->heap->plan->collect(gc_thread_of(mutator), extent, cause);
 }
 
+void gc_collect_clearing_soft(gc_mutator *mutator, const char *cause)
+{
+    GC_CLEARING_SOFT(gc_thread_of(mutator)->heap, gc_collect(mutator, GC_COLLECT_ALL, cause));
+}
+
 void gc_release_memory(gc_mutator *mutator, const char *cause)
 {
     gc_thread_of(mutator)->heap->plan->release_memory(gc_thread_of(mutator), cause);

@@ -127,9 +127,8 @@ static gc_claim collect_and_claim(gc_thread *thread, gc_request request)
     }
 
     size_t used_bytes = gc_used_bytes(heap);
-    options.compacts = heap->references.clears_all_soft = true;
-    gc_gen_collect_full(gen, options);
-    heap->references.clears_all_soft = false;
+    options.compacts = true;
+    GC_CLEARING_SOFT(heap, gc_gen_collect_full(gen, options));
     gc_note_progress(heap, false);
     if (thrashing && gc_excess(used_bytes, gc_used_bytes(heap)) < gc_least_progress(heap))
         return (gc_claim){0};

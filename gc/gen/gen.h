@@ -45,8 +45,6 @@ size_t gc_gen_old_room(const gc_gen *gen);
 bool gc_gen_expand_old(gc_gen *gen);
 /* After a full collection. `eagerly` shrinks at once, not by steps. */
 void gc_gen_resize(gc_gen *gen, bool eagerly);
-/* Whether the old generation may take room from the young. */
-bool gc_gen_may_borrow(const gc_gen *gen);
 /* Resizes the young generation, up or down, so that one of the two could hold a request. */
 void gc_gen_make_room(gc_gen *gen, gc_request request);
 /* Gives back every page that holds no object. */

@@ -1,6 +1,6 @@
 /* How big the spaces are, and how long objects stay young. The rules are HotSpot Serial's, but for one:
- * to avoid running out of memory, the old generation may borrow from a young one that the user did not
- * size. */
+ * to avoid running out of memory, the old generation may borrow from the young. It does so for pinned
+ * objects, and for any other if the user did not size the young generation. */
 #include "gc/gen/gen.h"
 #include "gc/spans/sweep.h"
 
@@ -34,7 +34,7 @@ static void set_old_limit(gc_gen *gen, size_t bytes)
     gc_spans_set_limit(&gen->heap->spans, bytes);
 }
 
-bool gc_gen_may_borrow(const gc_gen *gen)
+static bool may_borrow(const gc_gen *gen)
 {
     return gen->heap->config.initial_young_bytes == 0 && gen->heap->config.max_young_bytes == 0;
 }
@@ -175,9 +175,9 @@ static void divide_heap(gc_gen *gen, size_t young_bytes, size_t extra_bytes)
     if (needed_bytes + GC_LEAST_YOUNG_BYTES > max->heap_bytes)
         return;
     bool borrows = needed_bytes > max->old_bytes;
+    size_t left_bytes = (max->heap_bytes - needed_bytes) / (may_borrow(gen) ? 2 : 1);
     if (borrows)
-        young_bytes =
-            gc_clamp(gc_space_align((max->heap_bytes - needed_bytes) / 2), GC_LEAST_YOUNG_BYTES, young_bytes);
+        young_bytes = gc_clamp(gc_space_align(left_bytes), GC_LEAST_YOUNG_BYTES, young_bytes);
     resize_young(gen, young_bytes);
     set_old_limit(gen, borrows ? max->heap_bytes - young_bytes : max->old_bytes);
     gc_spans_release(&gen->heap->spans, gen->old_limit_bytes, SIZE_MAX);
@@ -202,13 +202,29 @@ void gc_gen_resize(gc_gen *gen, bool eagerly)
         divide_heap(gen, young_bytes, 0);
 }
 
+/* A pinned object can only be old. Where HotSpot would have put it in Eden, Eden gives up the room: half
+ * of what it has free, so that the next ones need no collection. */
+static void lend_from_eden(gc_gen *gen, size_t least_bytes)
+{
+    size_t free_bytes =
+        gc_align_down(gc_excess(gen->eden.end - gen->eden.top, GC_SPACE_ALIGNMENT), GC_SPACE_ALIGNMENT);
+    size_t bytes = gc_min(gc_max(gc_space_align(free_bytes / 2), least_bytes), free_bytes);
+    resize_space(&gen->eden, gc_bump_capacity(&gen->eden) - bytes);
+    gen->young_bytes -= bytes;
+    set_old_limit(gen, gen->old_limit_bytes + bytes);
+    gc_poke(&gen->old_capacity_bytes, gen->old_limit_bytes);
+}
+
 void gc_gen_make_room(gc_gen *gen, gc_request request)
 {
     const gc_split *max = &gen->heap->sizes.max;
+    size_t old_bytes = gc_align_up(request.bytes, GC_MAX_SPAN_PAGES * GC_PAGE_BYTES);
     if (!request.pinned && !has_borrowed(gen) && request.bytes + gc_bump_used(&gen->eden) <= max->eden_bytes)
         resize_young(gen, max->young_bytes);
-    else if (gc_gen_may_borrow(gen) && gc_gen_young_used(gen) == 0)
-        divide_heap(gen, gen->young_bytes, gc_align_up(request.bytes, GC_MAX_SPAN_PAGES * GC_PAGE_BYTES));
+    else if (may_borrow(gen) && gc_gen_young_used(gen) == 0)
+        divide_heap(gen, gen->young_bytes, old_bytes);
+    else if (request.pinned)
+        lend_from_eden(gen, old_bytes);
 }
 
 void gc_gen_measure(gc_heap *heap, gc_stats *stats)

@@ -34,7 +34,7 @@ bool gc_reference_may_clear(const gc_heap *heap, const gc_full_layout *layout, c
     const gc_references *references = &heap->references;
     if (layout->strength == GC_FINAL)
         return gc_load(gc_slot_at(reference, layout->inactive_offset)) == NULL;
-    if (layout->strength != GC_SOFT || references->clears_all_soft)
+    if (layout->strength != GC_SOFT || gc_peek(&references->soft_clearers) > 0)
         return true;
     int64_t used_ms = gc_peek((const int64_t *)gc_slot_at(reference, layout->timestamp_offset));
     return references->soft_clock_ms - used_ms > references->soft_idle_ms;

@@ -19,8 +19,8 @@ typedef struct {
     gc_object *pending;
     bool clearing;
     int64_t soft_clock_ms;
-    int64_t soft_idle_ms; /* a soft referent that has been idle for longer may go */
-    bool clears_all_soft;
+    int64_t soft_idle_ms;   /* a soft referent that has been idle for longer may go */
+    unsigned soft_clearers; /* while any thread asks for that, they all may */
 } gc_references;
 
 void gc_references_init(gc_heap *heap);
@@ -38,6 +38,14 @@ bool gc_references_finalize(gc_heap *heap, gc_survivor_fn *survivor, gc_visitor 
 void gc_references_clear(gc_heap *heap, gc_extent extent, gc_survivor_fn *survivor);
 /* After each collection. */
 void gc_references_tick(gc_heap *heap, size_t free_bytes);
+
+/* Runs a statement that collects, so that it clears every soft reference that it can. */
+#define GC_CLEARING_SOFT(heap, statement)                \
+    do {                                                 \
+        gc_count(&(heap)->references.soft_clearers, 1);  \
+        statement;                                       \
+        gc_count(&(heap)->references.soft_clearers, -1); \
+    } while (0)
 
 void gc_references_set_clearing(gc_references *references, bool clearing);
 /* What `read` finds at `slot`, unless that is about to be cleared. */

@@ -142,6 +142,28 @@ START_TEST(a_young_size_that_was_given_is_kept)
     hold_bytes(19 * MIB); /* fits only if the first stays in Eden */
 }
 
+START_TEST(pinned_objects_can_use_the_room_in_eden)
+{
+    host_start(quick(GC_GEN, 30 * MIB, _i ? 10 * MIB : 0));
+    gc_handle list = gc_hold(host.mutator, NULL), pinned = hold_array(10000);
+    while (gc_used_bytes(host.heap) < 24 * MIB)
+        push_bytes(list, 1000);
+    collect_all();
+    uint64_t before = stats().collections;
+    for (size_t i = 0; i < 10000; i++) {
+        gc_object *object = gc_allocate_pinned(host.mutator, host.bytes, i % 400);
+        if (object == NULL)
+            ck_abort_msg("pinned object %zu was refused", i);
+        gc_store(host.mutator, &elements(pinned)[i], object);
+    }
+    ck_assert_uint_lt(stats().collections - before, 10);
+    ck_assert_uint_le(gc_capacity_bytes(host.heap), 30 * MIB);
+
+    *list = NULL;
+    collect_all();
+    ck_assert_uint_eq(stats().max_capacity.eden, 8 * MIB);
+}
+
 START_TEST(gen_grows_and_then_shrinks_by_steps)
 {
     gc_config config = quick(GC_GEN, 128 * MIB, 0);
@@ -224,6 +246,7 @@ Suite *memory_suite(void)
     add_for_both(tcase, holes_between_large_objects_cost_nothing);
     tcase_add_test(tcase, the_default_split_refuses_no_array_that_fits_the_heap);
     tcase_add_test(tcase, a_young_size_that_was_given_is_kept);
+    tcase_add_loop_test(tcase, pinned_objects_can_use_the_room_in_eden, 0, 2);
     tcase_add_test(tcase, gen_grows_and_then_shrinks_by_steps);
     add_for_both(tcase, released_memory_goes_back_to_the_system_and_returns_zeroed);
     tcase_add_loop_test(tcase, regions_add_up_to_the_bytes_in_use, GC_GEN, GC_NONE + 1);

@@ -113,6 +113,15 @@ START_TEST(soft_referents_go_before_the_heap_is_called_full)
     expect_pending(soft, NULL);
 }
 
+START_TEST(the_host_can_have_soft_referents_cleared)
+{
+    start(_i, 1000);
+    gc_handle object = hold_node(5), soft = hold_reference(GC_SOFT, object);
+    *object = NULL;
+    gc_collect_clearing_soft(host.mutator, "Test");
+    expect_pending(soft, NULL);
+}
+
 START_TEST(an_old_reference_is_strong_in_a_young_collection)
 {
     gc_config config = heap_of(GC_GEN, 16 * MIB, 0);
@@ -135,6 +144,7 @@ Suite *references_suite(void)
     tcase_add_loop_test(tcase, finalization_comes_after_weak_and_before_phantom, 0, WAYS);
     tcase_add_loop_test(tcase, a_soft_referent_goes_once_it_has_been_idle, 0, WAYS);
     add_for_both(tcase, soft_referents_go_before_the_heap_is_called_full);
+    add_for_both(tcase, the_host_can_have_soft_referents_cleared);
     tcase_add_test(tcase, an_old_reference_is_strong_in_a_young_collection);
     return suite;
 }

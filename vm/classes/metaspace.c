@@ -48,6 +48,10 @@ bool metaspace_make_room(vm_thread *thread, size_t size_bytes)
 
     gc_collect(thread->mutator, GC_COLLECT_ALL, "Metadata GC Threshold");
     classes_unload(thread);
+    if (metaspace_used_bytes() + size_bytes > limit) {
+        gc_collect_clearing_soft(thread->mutator, "Metadata GC Clear Soft References");
+        classes_unload(thread);
+    }
     wanted = metaspace_used_bytes() + size_bytes;
     size_t next = 2 * wanted > FIRST_COLLECTION_BYTES ? 2 * wanted : FIRST_COLLECTION_BYTES;
     __atomic_store_n(&collection_bytes, next, __ATOMIC_RELAXED);

@@ -331,6 +331,8 @@ void gc_visit_root(gc_visitor *visitor, gc_object **slot); /* *slot may be NULL;
 typedef enum { GC_COLLECT_YOUNG, GC_COLLECT_ALL } gc_extent;
 /* Returns when it is done. `cause` must last as long as the heap. `span` always collects all. */
 void gc_collect(gc_mutator *mutator, gc_extent extent, const char *cause);
+/* Collects all, and clears every soft reference: for a host about to run out of something of its own. */
+void gc_collect_clearing_soft(gc_mutator *mutator, const char *cause);
 /* Collects all, then gives every free page back to the system. */
 void gc_release_memory(gc_mutator *mutator, const char *cause);
 
