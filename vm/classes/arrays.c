@@ -13,7 +13,7 @@ static const char *array_name(vm_class *array, const vm_class *component)
     AUTO_FREE char *name = class_is_primitive(component) ? vm_format("[%c", component->type)
                            : component->component        ? vm_format("[%s", component->name)
                                                          : vm_format("[L%s;", component->name);
-    return memcpy(metaspace_allocate(array, strlen(name) + 1), name, strlen(name));
+    return metaspace_copy_text(array, name);
 }
 
 static vm_class *create_array_class(vm_thread *thread, vm_class *component)

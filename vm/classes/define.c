@@ -69,7 +69,7 @@ static const char *hidden_name(vm_class *class, const char *base)
     static uint64_t serial;
     AUTO_FREE char *name =
         vm_format("%s+0x%016" PRIx64, base, __atomic_add_fetch(&serial, 1, __ATOMIC_RELAXED));
-    return memcpy(metaspace_allocate(class, strlen(name) + 1), name, strlen(name));
+    return metaspace_copy_text(class, name);
 }
 
 static void build_methods(vm_class *class)

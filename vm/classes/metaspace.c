@@ -2,6 +2,7 @@
 #include "vm/classes/loader.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/threads/thread.h"
+#include <string.h>
 
 /* Dead classes take little of the heap, so their metadata must bring on collections of its own. */
 #define FIRST_COLLECTION_BYTES ((size_t)64 << 20)
@@ -37,6 +38,11 @@ void *metaspace_allocate(vm_class *class, size_t size_bytes)
         metaspace_account(class, (ptrdiff_t)(class->metaspace.reserved_bytes - before));
     pthread_mutex_unlock(&class_lock);
     return memory;
+}
+
+const char *metaspace_copy_text(vm_class *class, const char *text)
+{
+    return memcpy(metaspace_allocate(class, strlen(text) + 1), text, strlen(text));
 }
 
 bool metaspace_make_room(vm_thread *thread, size_t size_bytes)

@@ -11,6 +11,8 @@
 void *metaspace_allocate(vm_class *class, size_t size_bytes);
 #define METASPACE_NEW(class, type, count) ((type *)metaspace_allocate(class, sizeof(type) * (size_t)(count)))
 
+const char *metaspace_copy_text(vm_class *class, const char *text);
+
 size_t metaspace_used_bytes(void);
 size_t metaspace_peak_bytes(void);
 
