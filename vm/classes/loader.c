@@ -226,6 +226,9 @@ vm_class *loader_try_load(vm_thread *thread, vm_loader *loader, const char *name
     if (*name == '[')
         return is_array_name(name) ? try_load_type(thread, loader, name) : NULL;
     vm_class *class = loader_find_loaded(loader, name);
+    /* The built-in loaders would only pass such a name on. */
+    if (!class && loader->is_permanent && strncmp(name, "java/", strlen("java/")) == 0)
+        class = loader_find_loaded(vm.boot_loader, name);
     if (class)
         return class;
     return loader == vm.boot_loader ? boot_loader_load(thread, name) : ask_loader(thread, loader, name);

@@ -3,6 +3,7 @@
 #include "vm/classes/resolve.h"
 #include "vm/classes/access.h"
 #include "vm/classes/constraints.h"
+#include "vm/classes/known.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/metaspace.h"
 #include "vm/invoke/linkage.h"
@@ -11,11 +12,24 @@
 #include "vm/threads/thread.h"
 #include <string.h>
 
+typedef struct {
+    vm_class *class;
+    const char *message;
+} exception_note;
+
+/* Not the error itself, whose stack trace would keep its callers' classes loaded. */
 typedef struct vm_failure {
     const void *key;
-    const gc_ref *error;
+    exception_note error, cause;
     struct vm_failure *next;
 } vm_failure;
+
+static bool take_note(vm_thread *thread, vm_class *holder, const gc_object *exception, exception_note *note)
+{
+    AUTO_FREE char *message = string_to_utf8(GET_REF(exception, JAVA_THROWABLE, "detailMessage"));
+    *note = (exception_note){class_of(exception), message ? metaspace_copy_text(holder, message) : NULL};
+    return class_depend_on(thread, holder, note->class);
+}
 
 void failure_remember(vm_thread *thread, vm_class *class, const void *key)
 {
@@ -23,12 +37,14 @@ void failure_remember(vm_thread *thread, vm_class *class, const void *key)
         return;
     GC_SCOPE(thread->mutator);
     gc_handle error = exception_take(thread);
-    const gc_ref *cell = class_keep(thread, class, error);
-    if (!cell)
-        return;
+    gc_handle cause = gc_hold(thread->mutator, GET_REF(*error, JAVA_THROWABLE, "cause"));
     vm_failure *failure = METASPACE_NEW(class, vm_failure, 1);
+    if (!take_note(thread, class, *error, &failure->error) ||
+        (*cause && *cause != *error && !take_note(thread, class, *cause, &failure->cause)))
+        return;
+    failure->key = key;
     pthread_mutex_lock(&class_lock);
-    *failure = (vm_failure){key, cell, class->failures};
+    failure->next = class->failures;
     __atomic_store_n(&class->failures, failure, __ATOMIC_RELEASE);
     pthread_mutex_unlock(&class_lock);
     thread->exception = *error;
@@ -39,8 +55,10 @@ bool failure_rethrow(vm_thread *thread, vm_class *class, const void *key)
     const vm_failure *failure = __atomic_load_n(&class->failures, __ATOMIC_ACQUIRE);
     while (failure && failure->key != key)
         failure = failure->next;
+    if (failure && failure->cause.class)
+        throw_again(thread, failure->cause.class, failure->cause.message);
     if (failure)
-        throw_again(thread, gc_load(failure->error));
+        throw_again(thread, failure->error.class, failure->error.message);
     return failure;
 }
 

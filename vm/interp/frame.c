@@ -1,4 +1,5 @@
 /* Reading frames: where they are, what they refer to, and who catches an exception. */
+#include "vm/classes/known.h"
 #include "vm/classes/resolve.h"
 #include "vm/interp/code.h"
 #include "vm/runtime/exceptions.h"
@@ -69,7 +70,9 @@ void frames_trace(vm_frame *youngest, gc_visitor *visitor)
 /* If resolving the catch type fails, that error replaces the exception. */
 static bool catches(vm_thread *thread, vm_class *owner, uint16_t catch_index)
 {
-    if (!catch_index)
+    /* The verifier has loaded every catch type but this one. Asking a loader now needs heap and stack, and
+     * the exception may be for want of either. */
+    if (!catch_index || bc_text_is(bc_class_name_at(owner->file, catch_index), JAVA_THROWABLE))
         return true;
     GC_SCOPE(thread->mutator);
     gc_handle exception = exception_take(thread);

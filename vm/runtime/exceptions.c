@@ -89,13 +89,13 @@ void throw_caused(vm_thread *thread, const char *class, const char *format, ...)
     va_end(arguments);
 }
 
-void throw_again(vm_thread *thread, gc_object *original)
+void throw_again(vm_thread *thread, vm_class *class, const char *message)
 {
     GC_SCOPE(thread->mutator);
-    gc_object *cause = GET_REF(original, JAVA_THROWABLE, "cause");
-    construct(thread, class_of(original),
-              gc_hold(thread->mutator, GET_REF(original, JAVA_THROWABLE, "detailMessage")),
-              gc_hold(thread->mutator, cause == original ? NULL : cause));
+    gc_handle cause = exception_take(thread);
+    gc_handle text = gc_hold(thread->mutator, string_from_utf8(thread, message));
+    if (!thread->exception)
+        construct(thread, class, text, cause);
 }
 
 void throw_null_pointer(vm_thread *thread)
@@ -179,8 +179,10 @@ void throw_heap_exhausted(vm_thread *thread)
     if (number < TRACED_HEAP_ERRORS)
         number = __atomic_fetch_add(&heap_errors_thrown, 1, __ATOMIC_RELAXED);
     thread->exception = *heap_errors[number < TRACED_HEAP_ERRORS ? number : TRACED_HEAP_ERRORS];
-    if (number < TRACED_HEAP_ERRORS)
+    if (number < TRACED_HEAP_ERRORS) {
         backtrace_fill_reserved(thread, thread->exception);
+        gc_global_destroy(thread->mutator, heap_errors[number]); /* its trace keeps classes loaded */
+    }
 }
 
 bool exceptions_preallocate(vm_thread *thread)

@@ -8,8 +8,8 @@
 void throw_new(vm_thread *thread, const char *class, const char *format, ...) PRINTF_LIKE(3);
 /* The same, with the pending exception as its cause. */
 void throw_caused(vm_thread *thread, const char *class, const char *format, ...) PRINTF_LIKE(3);
-/* A new exception with the class, message and cause of an earlier one. */
-void throw_again(vm_thread *thread, gc_object *original);
+/* As throw_caused, for any class of which an exception has been thrown before. */
+void throw_again(vm_thread *thread, vm_class *class, const char *message);
 void throw_null_pointer(vm_thread *thread);
 void throw_index_out_of_bounds(vm_thread *thread, int32_t index, uint32_t length);
 void throw_class_cast(vm_thread *thread, const vm_class *actual, const vm_class *wanted);
