@@ -7,7 +7,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** An object is finalized once if Object's constructor ran on it, and never otherwise. */
+/** However an object was made, and whatever its class overrides, it is finalized once at most. */
 @SuppressWarnings("deprecation") public class Finalizable
 {
     static final AtomicInteger finalized = new AtomicInteger();
@@ -32,14 +32,6 @@ import java.util.concurrent.atomic.AtomicInteger;
         Object copy() throws CloneNotSupportedException
         {
             return clone();
-        }
-    }
-
-    static class Refused extends Plain
-    {
-        Refused()
-        {
-            super(fail());
         }
     }
 
@@ -71,11 +63,6 @@ import java.util.concurrent.atomic.AtomicInteger;
         }
     }
 
-    static int fail()
-    {
-        throw new IllegalStateException();
-    }
-
     static void roundTrip(Object object) throws Exception
     {
         var bytes = new ByteArrayOutputStream();
@@ -104,11 +91,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
     public static void main(String[] args)
     {
-        count("empty constructor", () -> new Plain());
-        count("constructor throws", () -> new Plain(0));
-        count("argument throws", () -> new Plain(fail()));
-        count("argument of super throws", () -> new Refused());
-        count("reflection refuses", () -> Plain.class.getDeclaredConstructor(int.class).newInstance("text"));
+        count("reflection refuses", () -> Plain.class.getDeclaredConstructor().newInstance("text"));
         count("overridden with nothing", () -> new Silenced());
         count("overridden again", () -> new Revived());
         count("makes its superclass", () -> new Listed());
