@@ -18,7 +18,7 @@ static void begin_marking(gc_heap *heap, const gc_pause *pause, gc_reason reason
 {
     gc_cycles *cycles = gc_cycles_of(heap);
     gc_verify_heap(heap, "before a cycle");
-    gc_pacer_begin(&cycles->pacer, heap, pause->flushed_bytes);
+    gc_pacer_begin(&cycles->pacer, heap, reason.forced);
     cycles->reason = reason;
     cycles->start_objects = gc_count_heap_objects(heap);
     cycles->start_cpu_ns = gc_peek(&heap->marking.cpu_ns);

@@ -29,6 +29,11 @@ typedef struct {
     uint64_t started, finished; /* counts of cycles */
     gc_pacer pacer;
 
+    /* For threads that allocate too little of a class to have a span of their own. */
+    pthread_mutex_t shared_lock;
+    gc_cache shared_cache;
+    gc_buffer shared_buffers[GC_BUFFERS];
+
     /* The cycle under way. */
     gc_reason reason;
     gc_cycle_event report;

@@ -6,7 +6,6 @@
 #define EARLIEST_TRIGGER 0.7
 #define LATEST_TRIGGER 0.95
 #define LEAST_RUNWAY_BYTES (64 * GC_KIB)
-#define USUAL_CACHED_BYTES (512 * GC_KIB)
 /* Nobody has to help during this first share of the runway, while the background marker wakes. */
 #define HEAD_START 0.25
 #define BUCKET_NS_PER_CPU (250 * GC_MILLISECOND)
@@ -21,12 +20,9 @@ static size_t goal_for_percent(const gc_pacer *pacer, const gc_heap *heap, size_
 {
     if (heap->config.gc_percent == GC_PERCENT_OFF)
         return SIZE_MAX;
-    /* Slots in caches count as used. Unless the goal allowed for that, many threads that each allocate
-     * little would start one cycle after another. */
-    size_t extra_bytes = gc_excess(pacer->cached_bytes, USUAL_CACHED_BYTES);
     size_t base_bytes = pacer->traced_bytes + heap->marking.root_count * sizeof(gc_object *);
-    return extra_bytes + gc_max(marked_bytes + scale(base_bytes, heap->config.gc_percent / 100.0),
-                                heap->sizes.initial.heap_bytes);
+    return gc_max(marked_bytes + scale(base_bytes, heap->config.gc_percent / 100.0),
+                  heap->sizes.initial.heap_bytes);
 }
 
 /* The bytes of objects that fit in `limit_bytes` of pages, with a little to spare. */
@@ -69,16 +65,14 @@ void gc_pacer_init(gc_pacer *pacer, const gc_heap *heap)
     aim(pacer, heap, 0);
 }
 
-void gc_pacer_begin(gc_pacer *pacer, gc_heap *heap, size_t cached_bytes)
+void gc_pacer_begin(gc_pacer *pacer, gc_heap *heap, bool forced)
 {
-    pacer->cached_bytes = cached_bytes;
     pacer->start_bytes = gc_spans_used(&heap->spans);
     pacer->end_bytes = gc_max(pacer->goal_bytes, pacer->start_bytes + LEAST_RUNWAY_BYTES);
     pacer->last_bytes = pacer->end_bytes + pacer->end_bytes / 10;
     /* A cycle that was asked for may find many slots free that allocation would have filled. */
     size_t waste_bytes = gc_excess(gc_spans_taken_bytes(&heap->spans), pacer->start_bytes);
-    if (pacer->start_bytes + cached_bytes + GC_MAX_SMALL_BYTES >= pacer->trigger_bytes ||
-        waste_bytes < pacer->waste_bytes)
+    if (!forced || waste_bytes < pacer->waste_bytes)
         pacer->waste_bytes = waste_bytes;
 }
 

@@ -1,8 +1,8 @@
 /* When a cycle of `span` should start and end, by Go's rules.
  *
- * The goal is the heap's size when marking should end: what the last cycle marked, plus GCPercent of
- * what it found live (unlike Go, we do not count for that the objects born during it). It is at least -Xms,
- * within the soft limit, and under -Xmx. The trigger comes earlier by as much as recent cycles say the
+ * The goal is the heap's size when marking should end: what the last cycle marked, plus GCPercent of what
+ * it found live. (Go counts the objects born during the cycle as found live; we do not.) It is at least
+ * -Xms, within the soft limit, and under -Xmx. The trigger comes earlier by as much as recent cycles say the
  * program will allocate meanwhile. In between, marking must keep up with a straight line from the trigger to
  * the goal, and a thread that allocates while it lags has to help.
  *
@@ -22,7 +22,6 @@ typedef struct {
     size_t start_bytes;
     size_t end_bytes, last_bytes; /* where marking should end, and where it must */
     size_t waste_bytes;           /* in spans, but in no object */
-    size_t cached_bytes;          /* free slots that threads held when it began */
     uint64_t expected_work;
 
     /* Bytes allocated for each unit of work done in the background, in recent cycles. */
@@ -41,8 +40,7 @@ typedef struct {
 } gc_pacer_input;
 
 void gc_pacer_init(gc_pacer *pacer, const gc_heap *heap);
-/* `cached_bytes` is what flushing the mutators has just given back. */
-void gc_pacer_begin(gc_pacer *pacer, gc_heap *heap, size_t cached_bytes);
+void gc_pacer_begin(gc_pacer *pacer, gc_heap *heap, bool forced);
 /* The work to be done before the heap may grow to `used_bytes`; UINT64_MAX for all of it. */
 uint64_t gc_pacer_debt(const gc_pacer *pacer, size_t used_bytes, uint64_t work_done);
 void gc_pacer_end(gc_pacer *pacer, gc_heap *heap, gc_pacer_input cycle);

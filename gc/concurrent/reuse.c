@@ -82,8 +82,6 @@ void gc_free_slowly(gc_mutator *mutator, gc_object *object)
 
 void gc_drop_spare_runs(gc_thread *thread)
 {
-    if (!thread->cache.in_use)
-        return;
     size_t bytes = 0;
     for (unsigned span_class = GC_FIRST_SMALL_CLASS; span_class < GC_BUFFERS; span_class++) {
         for (gc_ref ref = thread->spare_runs[span_class]; ref != 0;

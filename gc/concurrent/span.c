@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #define OUT_OF_ROOM ((gc_reason){"Allocation Failure", .out_of_room = true})
+#define FEW_THREADS 12
 /* Zeroing more than this would hold up a pause, so the thread counts as stopped meanwhile. */
 #define LONG_ZEROING_BYTES (256 * GC_KIB)
 
@@ -48,6 +49,29 @@ GC_INLINE gc_claim take_slot(gc_thread *thread, unsigned span_class, bool zeroed
     return claim;
 }
 
+/* If each of many threads took a span for its first object of each class, the heap would fill with spans
+ * that are nearly empty. So they have to earn one, by first using a quarter of its slots. */
+static bool must_share(const gc_thread *thread, unsigned span_class)
+{
+    const gc_heap *heap = thread->heap;
+    return gc_peek(&heap->world.thread_count) > FEW_THREADS && thread->cache.pages[span_class] == 0 &&
+           thread->shared_slots[span_class] <
+               gc_min(gc_size_class_of(&heap->spans.classes, span_class)->slots / 4 + 1, UINT8_MAX);
+}
+
+static gc_claim claim_shared(gc_thread *thread, gc_request request, unsigned span_class)
+{
+    gc_heap *heap = thread->heap;
+    gc_cycles *cycles = gc_cycles_of(heap);
+    GC_LOCKED(&cycles->shared_lock);
+    uintptr_t slot = gc_cache_place(&heap->spans, &cycles->shared_cache, request.bytes, request.has_slots);
+    size_t slot_bytes = slot != 0 ? heap->spans.classes.slot_bytes[span_class] : 0;
+    gc_count(&heap->ledger.allocated_bytes, slot_bytes);
+    thread->shared_slots[span_class]++;
+    thread->cache.in_use = true;
+    return (gc_claim){slot, slot, slot_bytes};
+}
+
 /* The thread has no free slot of the class. A large object is only reserved. */
 static gc_claim claim_from_heap(gc_thread *thread, gc_request request, unsigned span_class)
 {
@@ -57,6 +81,8 @@ static gc_claim claim_from_heap(gc_thread *thread, gc_request request, unsigned 
         claim.address = claim.dirty = gc_spans_reserve_large(&heap->spans, request.bytes, &claim.dirty_bytes);
         return claim;
     }
+    if (must_share(thread, span_class))
+        return claim_shared(thread, request, span_class);
     size_t bytes = gc_cache_next_span(&heap->spans, &thread->cache, span_class);
     gc_count(&heap->ledger.allocated_bytes, bytes);
     gc_count_objects(thread);
@@ -176,6 +202,8 @@ static bool init(gc_heap *heap)
         gc_pages_touch(&heap->spans.pages, heap->sizes.initial.heap_bytes / GC_PAGE_BYTES);
     gc_cycles *cycles = heap->collector = gc_reallocate(NULL, sizeof *cycles);
     *cycles = (gc_cycles){0};
+    cycles->shared_cache.buffers = cycles->shared_buffers;
+    gc_lock_init(&cycles->shared_lock);
     gc_lock_init(&cycles->lock);
     gc_condition_init(&cycles->ended);
     gc_condition_init(&cycles->background_wanted);
@@ -200,11 +228,15 @@ static void attach(gc_thread *thread)
 
 static void flush(gc_thread *thread)
 {
+    gc_heap *heap = thread->heap;
     gc_flush_log(thread);
+    if (!thread->cache.in_use)
+        return;
     gc_drop_spare_runs(thread);
-    size_t unused_bytes = gc_cache_flush(&thread->heap->spans, &thread->cache);
-    if (unused_bytes > 0)
-        gc_count(&thread->heap->ledger.allocated_bytes, -unused_bytes);
+    gc_count(&heap->ledger.allocated_bytes, -gc_cache_flush(&heap->spans, &thread->cache));
+    memset(thread->shared_slots, 0, sizeof thread->shared_slots);
+    GC_LOCKED(&gc_cycles_of(heap)->shared_lock); /* it is in use only if some thread's own cache is */
+    gc_cache_flush(&heap->spans, &gc_cycles_of(heap)->shared_cache);
 }
 
 static void measure(gc_heap *heap, gc_stats *stats)

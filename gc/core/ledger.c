@@ -138,9 +138,7 @@ gc_pause gc_pause_begin(gc_heap *heap, gc_extent extent, const char *kind, const
                       .start_work_ns = work_ns(heap)};
     if (heap->host.on_event != NULL)
         gc_process_cpu_ns(&pause.report.user_ns, &pause.report.system_ns);
-    size_t used_bytes = gc_spans_used(&heap->spans);
     gc_world_flush(heap);
-    pause.flushed_bytes = gc_excess(used_bytes, gc_spans_used(&heap->spans));
 
     pthread_mutex_lock(&heap->ledger.lock);
     const gc_stats *totals = measure(heap);

@@ -24,7 +24,6 @@ typedef struct {
 typedef struct {
     gc_pause_end_event report; /* the collector fills in what it moved and marked */
     gc_extent extent;
-    size_t flushed_bytes; /* free slots that came back to the span heap */
     uint64_t start_ns, start_work_ns;
 } gc_pause;
 

@@ -168,6 +168,7 @@ gc_mutator *gc_mutator_attach(gc_heap *heap, void *mutator_data)
     if (thread->next != NULL)
         thread->next->link = &thread->next;
     heap->world.threads = thread;
+    gc_count(&heap->world.thread_count, 1);
     heap->plan->attach(thread);
     gc_world_end_turn(heap);
     return &thread->mutator;
@@ -178,6 +179,7 @@ void gc_mutator_detach(gc_mutator *mutator)
     gc_thread *thread = gc_thread_of(mutator);
     gc_world_take_turn(thread->heap, thread);
     gc_thread_flush(thread);
+    gc_count(&thread->heap->world.thread_count, -1);
     *thread->link = thread->next;
     if (thread->next != NULL)
         thread->next->link = thread->link;

@@ -31,6 +31,7 @@ typedef struct gc_thread {
     /* `span` only */
     gc_cache cache;
     gc_ref spare_runs[GC_BUFFERS];
+    uint8_t shared_slots[GC_BUFFERS]; /* taken from the shared cache since the last flush */
     uint64_t checked_frees;
     bool wants_verify;
     size_t logged;
@@ -40,6 +41,7 @@ typedef struct gc_thread {
 typedef struct {
     gc_fair_lock turn;
     gc_thread *threads;
+    unsigned thread_count;
     uint64_t stop_ns; /* when the current pause was asked for */
     unsigned running; /* how many mutators it had to stop, its caller included */
     bool may_spin;    /* they all have a CPU, so busy waiting delays nobody */

@@ -2,11 +2,11 @@
 
 #include "gc/trace/marker.h"
 
-#include <string.h>
-
 #define LARGEST_QUEUED_BYTES 512
 #define DENSE_BYTES (GC_PAGE_BYTES / 8)
-#define MOST_MISSES 7
+/* After a few dense visits in a row have come to little, a class skips 2, 4, 8 ... before the next. */
+#define FREE_MISSES 2
+#define MOST_MISSES 9
 /* The queue is judged by this many visits, and rests for this many objects if they found too few. */
 #define TRIAL_VISITS 128
 #define LEAST_OBJECTS_PER_VISIT 32
@@ -144,8 +144,8 @@ static void visit_next(gc_marker *marker)
     bool dense = visit.scanned * visit.slot_bytes >= DENSE_BYTES;
     if (is_trial) {
         uint8_t *misses = &queue->classes[span_class].misses;
-        *misses = dense ? 0 : gc_min(*misses + 1, MOST_MISSES + 2);
-        queue->classes[span_class].skips = *misses > 2 ? 1u << (*misses - 2) : 0;
+        *misses = dense ? 0 : gc_min(*misses + 1, MOST_MISSES);
+        queue->classes[span_class].skips = *misses > FREE_MISSES ? 1u << (*misses - FREE_MISSES) : 0;
     }
     count_visit(marker, visit.scanned, dense);
     marker->counts.scanned_objects += visit.scanned;

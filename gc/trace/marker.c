@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-#define MOST_LINKS 1024
-#define SCARCE_WORK 4
+#define MOST_LINKS 1024 /* of a list, in one step */
+#define SCARCE_WORK 4   /* objects and spans: too few for a batch */
+
+/* ---- Finding what grey objects refer to ---- */
 
 static void find(gc_marker *marker, gc_ref ref)
 {
@@ -20,23 +22,6 @@ static void find_interior(gc_visitor *visitor, void **slot)
 {
     gc_marker *marker = (gc_marker *)visitor;
     find(marker, gc_encode(gc_find_object(marker->heap, (uintptr_t)gc_acquire(slot))));
-}
-
-gc_marker *gc_marker_create(gc_heap *heap)
-{
-    gc_marker *marker = gc_map(sizeof *marker);
-    marker->visitor = (gc_visitor){.reference = find_reference, .interior = find_interior};
-    marker->heap = heap;
-    gc_span_queue_init(&marker->queue, heap);
-    return marker;
-}
-
-void gc_marker_destroy(gc_marker *marker)
-{
-    gc_span_queue_free(&marker->queue);
-    gc_stack_free(&marker->stack);
-    gc_stack_free(&marker->discovered);
-    gc_unmap(marker, sizeof *marker);
 }
 
 static void scan_part(gc_marker *marker, gc_object *object, size_t part)
@@ -88,6 +73,8 @@ void gc_marker_scan_unmasked(gc_marker *marker, gc_object *object)
     scan_part(marker, object, 0);
 }
 
+/* ---- Shading what was found ---- */
+
 static size_t keep_white(const uint64_t *marks, gc_ref *refs, size_t count)
 {
     size_t white = 0;
@@ -113,9 +100,8 @@ static bool count_unsized(gc_marker *marker, gc_ref ref, unsigned span_class)
 
 static bool is_scarce(const gc_marker *marker)
 {
-    return marker->found_count + marker->waiting_count + marker->stack.count +
-               gc_span_queue_length(&marker->queue) <=
-           SCARCE_WORK;
+    size_t grey = marker->waiting_count + marker->stack.count + gc_span_queue_length(&marker->queue);
+    return marker->found_count + grey <= SCARCE_WORK;
 }
 
 /* The first white object in a masked one that is of the same class; the others go to `found`. */
@@ -195,8 +181,8 @@ static void shade(gc_marker *marker)
     if (marker->found_count == 0)
         return;
     marker->counts.work += marker->found_count;
-    size_t count = marker->found_count =
-        keep_white(marker->heap->spans.marks, marker->found, marker->found_count);
+    size_t count = keep_white(marker->heap->spans.marks, marker->found, marker->found_count);
+    marker->found_count = count;
     if (is_scarce(marker)) {
         gc_ref heads[SCARCE_WORK];
         memcpy(heads, marker->found, sizeof heads);
@@ -209,6 +195,8 @@ static void shade(gc_marker *marker)
     else
         shade_with(marker, false);
 }
+
+/* ---- One step ---- */
 
 /* Pops a batch of grey objects and prefetches them. Other items are dealt with on the spot. */
 static size_t take_batch(gc_marker *marker, gc_ref *batch)
@@ -250,9 +238,8 @@ static void scan_waiting(gc_marker *marker)
     gc_span_queue_pass(&marker->queue, count);
 
     gc_ref *found = marker->found + marker->found_count;
-    marker->found_count +=
-        (size_t)(heap->marking.kernels->gather(heap->layouts.outlines, marker->waiting, &count, found) -
-                 found);
+    found = heap->marking.kernels->gather(heap->layouts.outlines, marker->waiting, &count, found);
+    marker->found_count = (size_t)(found - marker->found);
     for (size_t i = 0; i < count; i++)
         gc_marker_scan_unmasked(marker, gc_decode(marker->waiting[i]));
 }
@@ -279,4 +266,21 @@ void gc_marker_unload(gc_marker *marker)
     gc_span_queue_unload(marker, gc_span_queue_length(&marker->queue));
     while (marker->waiting_count > 0)
         gc_stack_push(&marker->stack, marker->waiting[--marker->waiting_count]);
+}
+
+gc_marker *gc_marker_create(gc_heap *heap)
+{
+    gc_marker *marker = gc_map(sizeof *marker);
+    marker->visitor = (gc_visitor){.reference = find_reference, .interior = find_interior};
+    marker->heap = heap;
+    gc_span_queue_init(&marker->queue, heap);
+    return marker;
+}
+
+void gc_marker_destroy(gc_marker *marker)
+{
+    gc_span_queue_free(&marker->queue);
+    gc_stack_free(&marker->stack);
+    gc_stack_free(&marker->discovered);
+    gc_unmap(marker, sizeof *marker);
 }

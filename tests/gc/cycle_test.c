@@ -148,6 +148,30 @@ START_TEST(the_heap_stays_near_its_goal)
     ck_assert_uint_lt(stats().peak_heap_bytes, 32 * MIB);
 }
 
+START_TEST(many_idle_threads_share_their_spans)
+{
+    host_start(heap_of(GC_SPAN, 32 * MIB, 0));
+    gc_mutator *threads[500];
+    gc_block(host.mutator);
+    for (size_t i = 0; i < COUNT(threads); i++) {
+        threads[i] = gc_mutator_attach(host.heap, NULL);
+        for (uint32_t length = 4; length < 400; length += 10)
+            gc_hold(threads[i], gc_allocate_array(threads[i], host.bytes, length));
+        gc_block(threads[i]);
+    }
+    gc_unblock(host.mutator);
+    gc_stats now = stats();
+    ck_assert_uint_eq(now.heap_objects, 40 * COUNT(threads));
+    ck_assert_uint_lt(now.in_use_bytes, 2 * now.used.old);
+
+    for (size_t i = 0; i < COUNT(threads); i++) {
+        gc_block(host.mutator);
+        gc_unblock(threads[i]);
+        gc_mutator_detach(threads[i]);
+        gc_unblock(host.mutator);
+    }
+}
+
 static gc_object *build_tree(int depth)
 {
     GC_SCOPE(host.mutator);
@@ -202,6 +226,7 @@ Suite *cycle_suite(void)
     tcase_add_loop_test(tcase, a_cycle_has_two_pauses_or_without_concurrency_one, 0, 2);
     tcase_add_loop_test(tcase, the_goal_follows_go, 0, COUNT(goals));
     tcase_add_test(tcase, the_heap_stays_near_its_goal);
+    tcase_add_test(tcase, many_idle_threads_share_their_spans);
     tcase_add_loop_test(tcase, green_tea_takes_a_dense_heap_by_spans, 0, 2);
     tcase_add_test(tcase, the_scavenger_returns_what_the_goal_has_no_use_for);
     return suite;

@@ -8,6 +8,7 @@
 #define STEPS 24000
 #define STEPS_PER_COMPARISON 3000
 #define THREADS 3
+#define IDLERS 16
 #define BOARD_SLOTS 8
 #define CHAIN_NODES 5
 
@@ -96,12 +97,20 @@ static void run(gc_collector collector, int seed, int thread_count)
     pthread_t threads[THREADS];
     job jobs[THREADS];
     gc_block(host.mutator);
+    gc_mutator *idlers[IDLERS]; /* with so many threads, `span` shares spans between them */
+    int idler_count = seed % 2 * IDLERS;
+    for (int i = 0; i < idler_count; i++)
+        gc_block(idlers[i] = gc_mutator_attach(host.heap, NULL));
     for (int i = 0; i < thread_count; i++) {
         jobs[i] = (job){(uint64_t)seed * THREADS + i, thread_count > 1 ? STEPS / 2 : STEPS, board};
         ck_assert_int_eq(pthread_create(&threads[i], NULL, mutate, &jobs[i]), 0);
     }
     for (int i = 0; i < thread_count; i++)
         pthread_join(threads[i], NULL);
+    for (int i = 0; i < idler_count; i++) {
+        gc_unblock(idlers[i]);
+        gc_mutator_detach(idlers[i]);
+    }
     gc_unblock(host.mutator);
 
     /* Nothing leaks: only the board and its lists are left. */
