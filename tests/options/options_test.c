@@ -81,7 +81,7 @@ START_TEST(options_without_effect_get_a_warning)
         {"-Xmx64m -XX:NewSize=16m -XX:MaxNewSize=8m", "-XX:MaxNewSize=8m loses to -XX:NewSize=16m"},
         {"-XX:+AlwaysTenure -XX:MaxTenuringThreshold=3", "-XX:+AlwaysTenure loses to"},
         {"-XX:+UseSerialGC -Xgc:span", "-XX:+UseSerialGC loses to -Xgc:span"},
-        {"-Xmx32m -Xmn64m", "young 32704K"},
+        {"-Xmx32m -Xmn64m", "no room in the heap for the old generation. In effect: -Xgc:gen, heap 32M, young 28160K"},
         {"-Xgc:span -Xmx64m -Xmn8m",
          "-Xmn8m means nothing to -Xgc:span. In effect: -Xgc:span, heap 4M growing to 64M."},
         {"-XX:GCPercent=50", "means nothing to -Xgc:gen"},

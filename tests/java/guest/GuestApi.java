@@ -1,6 +1,6 @@
 // flags: -Xmx32m
 // modes: gen span span-stw
-// stress: 90
+// stress: auto
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;

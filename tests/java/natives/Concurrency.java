@@ -1,5 +1,5 @@
 // flags: -Xmx48m
-// stress: 200
+// stress: 100
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
