@@ -35,8 +35,12 @@ bool gc_heap_reserve(gc_heap *heap, size_t bump_bytes, size_t span_bytes)
     }
     heap->spans_base = heap->base + bump_bytes;
     heap->end = heap->base + total_bytes;
-    if (heap->config.huge_pages)
-        gc_use_huge_pages(heap->base, total_bytes);
+    if (heap->config.huge_pages) {
+        /* A short program puts only a few pinned objects in the old generation. */
+        uintptr_t huge_from = gc_min(heap->spans_base + GC_HUGE_PAGE_BYTES, heap->end);
+        gc_use_huge_pages(heap->base, bump_bytes);
+        gc_use_huge_pages(huge_from, heap->end - huge_from);
+    }
     heap->block_starts = gc_map(block_table_bytes(heap));
     gc_spans_init(&heap->spans, heap->spans_base, heap->end, span_bytes, &heap->config);
     return true;

@@ -27,40 +27,40 @@ void gc_fatal(const char *format, ...)
     abort();
 }
 
-static bool read_line(const char *path, const char *prefix, char *line, int capacity)
+/* The first line of a file that holds `part`, from just after that; or NULL. */
+static char *read_after(const char *path, const char *part, char *line, int capacity)
 {
     FILE *file = fopen(path, "re");
     if (file == NULL)
-        return false;
-    bool found = false;
-    while (!found && fgets(line, capacity, file) != NULL)
-        found = strncmp(line, prefix, strlen(prefix)) == 0;
+        return NULL;
+    char *found = NULL;
+    while (found == NULL && fgets(line, capacity, file) != NULL)
+        found = strstr(line, part);
     fclose(file);
-    return found;
+    return found != NULL ? found + strlen(part) : NULL;
 }
 
 /* A limit's file holds "max", "N", or a quota and its period, "N M". */
-static size_t read_limit(const char *directory, const char *name)
+static size_t read_limit(const char *path)
 {
-    char path[PATH_MAX + 64], line[64], *rest;
-    snprintf(path, sizeof path, "/sys/fs/cgroup%s/%s", directory, name);
-    if (!read_line(path, "", line, sizeof line))
+    char line[64], *rest;
+    if (read_after(path, "", line, sizeof line) == NULL)
         return SIZE_MAX;
     size_t amount = strtoull(line, &rest, 10), period = gc_max(strtoull(rest, NULL, 10), 1);
     return amount == 0 ? SIZE_MAX : (amount + period - 1) / period;
 }
 
-/* The tightest limit from this process's control group (version 2) up to the root. */
-static size_t group_limit(const char *name)
+/* The tightest limit from this process's control group up to the root. `controller` is "" in version 2. */
+static size_t group_limit(const char *controller, const char *name)
 {
-    char line[PATH_MAX];
-    if (!read_line("/proc/self/cgroup", "0::", line, sizeof line))
-        return SIZE_MAX;
-    char *directory = line + strlen("0::");
+    char line[PATH_MAX], path[2 * PATH_MAX];
+    snprintf(path, sizeof path, ":%s:", controller);
+    char *group = read_after("/proc/self/cgroup", path, line, sizeof line);
     size_t limit = SIZE_MAX;
-    for (char *end = strchr(directory, '\n'); end != NULL; end = strrchr(directory, '/')) {
+    for (char *end = group != NULL ? strchr(group, '\n') : NULL; end != NULL; end = strrchr(group, '/')) {
         *end = '\0';
-        limit = gc_min(limit, read_limit(directory, name));
+        snprintf(path, sizeof path, "/sys/fs/cgroup/%s%s/%s", controller, group, name);
+        limit = gc_min(limit, read_limit(path));
     }
     return limit;
 }
@@ -68,8 +68,8 @@ static size_t group_limit(const char *name)
 size_t gc_system_ram_bytes(void)
 {
     size_t machine_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    size_t version_1_bytes = read_limit("/memory", "memory.limit_in_bytes");
-    return gc_min(machine_bytes, gc_min(group_limit("memory.max"), version_1_bytes));
+    return gc_min(machine_bytes,
+                  gc_min(group_limit("", "memory.max"), group_limit("memory", "memory.limit_in_bytes")));
 }
 
 unsigned gc_system_cpus(void)
@@ -77,7 +77,7 @@ unsigned gc_system_cpus(void)
     cpu_set_t allowed;
     long cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                                     : sysconf(_SC_NPROCESSORS_ONLN);
-    return gc_min((size_t)cpus, group_limit("cpu.max"));
+    return gc_min((size_t)cpus, group_limit("", "cpu.max"));
 }
 
 size_t gc_system_address_bytes(void)

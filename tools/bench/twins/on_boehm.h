@@ -80,4 +80,9 @@ static inline void replace(root *handle, void *object)
     *handle = object;
 }
 
+/* It stops threads with signals. */
+static inline void poll_collector(void)
+{
+}
+
 #endif

@@ -111,4 +111,10 @@ static inline void replace(root *handle, void *object)
     **handle = object;
 }
 
+static inline void poll_collector(void)
+{
+    if (gc_stop_requested(mutator))
+        gc_safepoint(mutator);
+}
+
 #endif

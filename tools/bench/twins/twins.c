@@ -151,6 +151,7 @@ static int64_t graph(void)
         set(&elements(held(vertices))[i], made);
     }
     for (int i = 0; i < VERTICES; i++) {
+        poll_collector();
         set(&vertex_at(vertices, i)->a, pick(vertices, &seed));
         set(&vertex_at(vertices, i)->b, pick(vertices, &seed));
     }
@@ -161,6 +162,7 @@ static int64_t graph(void)
     }
     int64_t sum = 0;
     for (int i = 0; i < VERTICES; i++) {
+        poll_collector();
         const label *found = get(&((vertex *)get(&vertex_at(vertices, i)->b))->label);
         sum += found != NULL ? found->value : 0;
     }
