@@ -39,7 +39,8 @@ static gc_layout *create(gc_layout_spec spec)
 static void create_layouts(void)
 {
     static const uint32_t slots[] = {8, 12, 16}, first_word[] = {0};
-    host.node = create((gc_layout_spec){.fields = {sizeof(node), 2, slots}});
+    host.node = create((gc_layout_spec){
+        .fields = {.size_bytes = sizeof(node), .reference_count = 2, .reference_offsets = slots}});
     host.bytes = create((gc_layout_spec){.element = &(gc_shape){.size_bytes = 1}});
     host.array =
         create((gc_layout_spec){.element = &(gc_shape){sizeof(gc_ref), .reference_count = 1, first_word}});
