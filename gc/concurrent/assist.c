@@ -25,11 +25,13 @@ void gc_keep_alive(gc_mutator *mutator, gc_ref ref)
 static void wait_for_end(gc_thread *thread, uint64_t most_ns)
 {
     gc_cycles *cycles = gc_cycles_of(thread->heap);
+    uint64_t start_ns = gc_clock_ns();
     gc_block(&thread->mutator);
     pthread_mutex_lock(&cycles->lock);
     if (gc_phase_of(thread->heap) != GC_IDLE)
         gc_condition_wait_for(&cycles->ended, &cycles->lock, most_ns);
     pthread_mutex_unlock(&cycles->lock);
+    gc_count(&cycles->waited_ns, gc_clock_ns() - start_ns);
     gc_unblock(&thread->mutator);
 }
 

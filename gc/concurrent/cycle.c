@@ -71,7 +71,7 @@ static void end_marking(gc_heap *heap, gc_pause *pause)
     gc_pacer_end(&cycles->pacer, heap,
                  (gc_pacer_input){cycles->report.marked_bytes, new_bytes, counts.work,
                                   gc_min(cycles->assisted_work, counts.work),
-                                  gc_peek(&heap->marking.cpu_ns)});
+                                  __atomic_exchange_n(&cycles->waited_ns, 0, __ATOMIC_RELAXED)});
     cycles->report.next_goal_bytes = cycles->pacer.goal_bytes;
 
     size_t free_bytes = gc_excess(heap->sizes.max.heap_bytes, cycles->report.marked_bytes);

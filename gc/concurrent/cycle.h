@@ -38,7 +38,7 @@ typedef struct {
     gc_reason reason;
     gc_cycle_event report;
     uint64_t start_objects, start_cpu_ns, start_assist_ns, paused_mark_ns;
-    uint64_t assisted_work;
+    uint64_t assisted_work, waited_ns;
     unsigned assisting;
     unsigned background_threads;
 

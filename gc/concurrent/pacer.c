@@ -9,7 +9,8 @@
 /* Nobody has to help during this first share of the runway, while the background marker wakes. */
 #define HEAD_START 0.25
 #define BUCKET_NS_PER_CPU (250 * GC_MILLISECOND)
-#define MOST_WORK_PER_BYTE 0.25 /* an array of references */
+#define FULL_RELIEF_BYTES (4 * GC_MIB) /* at least; else as much as is marked */
+#define MOST_WORK_PER_BYTE 0.25        /* an array of references */
 
 static size_t scale(size_t bytes, double factor)
 {
@@ -31,9 +32,12 @@ static size_t objects_within(const gc_pacer *pacer, size_t limit_bytes)
     return gc_excess(limit_bytes - limit_bytes / 32, pacer->waste_bytes);
 }
 
-static bool is_limited(const gc_pacer *pacer, const gc_heap *heap)
+/* The room above the marked bytes that the program gets, whatever the goal, as the bucket overflows. */
+static size_t relief_bytes(const gc_pacer *pacer, const gc_heap *heap, size_t marked_bytes)
 {
-    return pacer->bucket_ns >= (int64_t)(BUCKET_NS_PER_CPU * heap->sizes.cpus);
+    size_t full_ns = BUCKET_NS_PER_CPU * heap->sizes.cpus;
+    double overflow = (double)gc_excess(pacer->bucket_ns, full_ns) / (double)full_ns;
+    return scale(gc_max(marked_bytes, FULL_RELIEF_BYTES), overflow);
 }
 
 static size_t choose_goal(const gc_pacer *pacer, const gc_heap *heap, size_t marked_bytes)
@@ -42,7 +46,7 @@ static size_t choose_goal(const gc_pacer *pacer, const gc_heap *heap, size_t mar
     size_t soft_bytes = heap->config.soft_limit_bytes;
     if (soft_bytes != 0)
         goal = gc_min(goal, objects_within(pacer, soft_bytes - soft_bytes / 32)); /* less the bitmaps */
-    goal = gc_max(goal, marked_bytes + (is_limited(pacer, heap) ? marked_bytes : 0) + LEAST_RUNWAY_BYTES);
+    goal = gc_max(goal, marked_bytes + relief_bytes(pacer, heap, marked_bytes) + LEAST_RUNWAY_BYTES);
     size_t halfway_bytes = marked_bytes + gc_excess(max_bytes, marked_bytes) / 2;
     return gc_min(goal, gc_max(objects_within(pacer, max_bytes), halfway_bytes));
 }
@@ -72,8 +76,14 @@ void gc_pacer_begin(gc_pacer *pacer, gc_heap *heap, bool forced)
     pacer->last_bytes = pacer->end_bytes + pacer->end_bytes / 10;
     /* A cycle that was asked for may find many slots free that allocation would have filled. */
     size_t waste_bytes = gc_excess(gc_spans_taken_bytes(&heap->spans), pacer->start_bytes);
+    pacer->unused_bytes = waste_bytes;
     if (!forced || waste_bytes < pacer->waste_bytes)
         pacer->waste_bytes = waste_bytes;
+}
+
+bool gc_pacer_finds_sparse(const gc_pacer *pacer, const gc_heap *heap)
+{
+    return pacer->unused_bytes > gc_min(pacer->goal_bytes / 2, heap->sizes.max.heap_bytes / 8);
 }
 
 /* Past the goal the live heap has evidently grown, so the line goes on to the most there could be. */
@@ -94,15 +104,15 @@ uint64_t gc_pacer_debt(const gc_pacer *pacer, size_t used_bytes, uint64_t work_d
     return gc_excess((uint64_t)due, work_done);
 }
 
-static void fill_bucket(gc_pacer *pacer, const gc_heap *heap, uint64_t collector_cpu_ns)
+static void fill_bucket(gc_pacer *pacer, gc_heap *heap, uint64_t waited_ns)
 {
-    uint64_t process_cpu_ns = gc_process_clock_ns();
-    int64_t collector_ns = (int64_t)(collector_cpu_ns - pacer->collector_cpu_ns);
-    int64_t program_ns = (int64_t)(process_cpu_ns - pacer->process_cpu_ns) - collector_ns;
-    int64_t level_ns = pacer->bucket_ns + collector_ns - program_ns;
-    pacer->bucket_ns = level_ns < 0 ? 0 : (int64_t)gc_min(level_ns, 2 * BUCKET_NS_PER_CPU * heap->sizes.cpus);
-    pacer->process_cpu_ns = process_cpu_ns;
-    pacer->collector_cpu_ns = collector_cpu_ns;
+    uint64_t process_ns = gc_process_clock_ns(), collector_ns = gc_collector_ns(heap);
+    uint64_t spent_ns = gc_excess(collector_ns, pacer->collector_ns);
+    uint64_t program_ns = gc_excess(process_ns - pacer->process_ns, spent_ns);
+    pacer->bucket_ns = gc_min(gc_excess(pacer->bucket_ns + spent_ns + waited_ns, program_ns),
+                              2 * BUCKET_NS_PER_CPU * heap->sizes.cpus);
+    pacer->process_ns = process_ns;
+    pacer->collector_ns = collector_ns;
 }
 
 void gc_pacer_end(gc_pacer *pacer, gc_heap *heap, gc_pacer_input cycle)
@@ -113,6 +123,6 @@ void gc_pacer_end(gc_pacer *pacer, gc_heap *heap, gc_pacer_input cycle)
     rates[0] = 1.25 * (double)cycle.allocated_bytes / (double)gc_max(cycle.work - cycle.assisted_work, 1);
     pacer->expected_work = cycle.work;
     pacer->traced_bytes = cycle.marked_bytes - cycle.allocated_bytes;
-    fill_bucket(pacer, heap, cycle.collector_cpu_ns);
+    fill_bucket(pacer, heap, cycle.waited_ns);
     aim(pacer, heap, cycle.marked_bytes);
 }

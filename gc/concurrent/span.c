@@ -21,14 +21,15 @@ static bool keep_pace(gc_thread *thread, size_t bytes)
     gc_heap *heap = thread->heap;
     gc_cycles *cycles = gc_cycles_of(heap);
     uint64_t started = gc_peek(&cycles->started);
-    if (gc_spans_used(&heap->spans) + bytes >= cycles->pacer.trigger_bytes) {
-        if (gc_phase_of(heap) == GC_CLEARING)
-            gc_cycle_await(thread);
-        if (gc_phase_of(heap) == GC_IDLE) {
-            if (gc_is_thrashing(heap))
-                return false;
-            gc_cycle_start(heap, thread, started, (gc_reason){"Heap Goal", false, false});
-        }
+    bool is_due = gc_spans_used(&heap->spans) + bytes >= cycles->pacer.trigger_bytes;
+    /* Until references are cleared only new spans can be had, and a heap that is already sparse needs none.
+     */
+    if (gc_phase_of(heap) == GC_CLEARING && (is_due || gc_pacer_finds_sparse(&cycles->pacer, heap)))
+        gc_cycle_await(thread);
+    if (is_due && gc_phase_of(heap) == GC_IDLE) {
+        if (gc_is_thrashing(heap))
+            return false;
+        gc_cycle_start(heap, thread, started, (gc_reason){"Heap Goal", false, false});
     }
     for (started = gc_peek(&cycles->started);
          thread->mutator.marking && gc_peek(&cycles->started) == started;) {

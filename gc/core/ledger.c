@@ -84,6 +84,19 @@ static const gc_stats *measure(gc_heap *heap)
     return totals;
 }
 
+static uint64_t collector_ns(const gc_heap *heap)
+{
+    const gc_ledger *ledger = &heap->ledger;
+    return ledger->totals.pause_total_ns + gc_peek(&ledger->concurrent_ns) + work_ns(heap) -
+           ledger->paused_work_ns;
+}
+
+uint64_t gc_collector_ns(gc_heap *heap)
+{
+    GC_LOCKED(&heap->ledger.lock);
+    return collector_ns(heap);
+}
+
 void gc_read_stats(gc_heap *heap, gc_stats *stats)
 {
     gc_ledger *ledger = &heap->ledger;
@@ -97,8 +110,7 @@ void gc_read_stats(gc_heap *heap, gc_stats *stats)
     stats->freed_early_objects = gc_peek(&ledger->freed_early_objects);
     stats->swept_bytes = gc_peek(&heap->spans.swept_bytes);
     stats->mark_cpu_ns = gc_peek(&heap->marking.cpu_ns);
-    stats->collector_ns =
-        stats->pause_total_ns + gc_peek(&ledger->concurrent_ns) + work_ns(heap) - ledger->paused_work_ns;
+    stats->collector_ns = collector_ns(heap);
     stats->promoted_bytes =
         stats->promoted_by_age_bytes + stats->promoted_by_overflow_bytes + stats->promoted_by_full_bytes;
 }

@@ -29,6 +29,7 @@ typedef struct {
 
 void gc_ledger_init(gc_ledger *ledger);
 uint64_t gc_uptime_ns(const gc_heap *heap);
+uint64_t gc_collector_ns(gc_heap *heap);
 void gc_emit(gc_heap *heap, gc_event event);
 #define GC_EMIT(heap, TYPE, ...) gc_emit(heap, (gc_event){.type = GC_EVENT_##TYPE, __VA_ARGS__})
 

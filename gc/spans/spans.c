@@ -4,7 +4,8 @@
 
 #include <stdio.h>
 
-/* Rather than sweep on and on through full spans, an allocation takes new pages if it may. */
+/* An allocation sweeps for a span of its class before it cuts a new one, which would scatter long-lived
+ * objects. But it does not sweep on and on. */
 #define SWEEP_BATCHES_PER_REQUEST 16
 #define METADATA_PER_PAGE (sizeof(gc_span) + 1 + 2 * GC_PAGE_WORDS * sizeof(uint64_t))
 
@@ -75,7 +76,7 @@ size_t gc_spans_find_room(gc_spans *spans, unsigned span_class)
 {
     size_t pages = gc_size_class_of(&spans->classes, span_class)->pages, dirty_count;
     uint32_t *partial = &spans->partial[span_class];
-    for (int i = 0; i < SWEEP_BATCHES_PER_REQUEST && *partial == 0 && !has_idle_pages(spans, pages); i++)
+    for (int i = 0; i < SWEEP_BATCHES_PER_REQUEST && *partial == 0; i++)
         if (!gc_sweep_batch(spans))
             break;
 

@@ -137,6 +137,18 @@ START_TEST(the_goal_follows_go)
     ck_assert_uint_le(stats().goal_bytes / MIB, goals[_i].most_goal);
 }
 
+START_TEST(the_goal_gives_way_when_the_collector_takes_too_much)
+{
+    gc_config config = span_heap();
+    config.soft_limit_bytes = 8 * MIB;
+    host_start(config);
+    hold_bytes(20 * MIB);
+    collect_all();
+    gc_cycles_of(host.heap)->waited_ns = 100 * GC_SECOND;
+    collect_all();
+    ck_assert_uint_eq(stats().goal_bytes / MIB, 40);
+}
+
 START_TEST(the_heap_stays_near_its_goal)
 {
     host_start(span_heap());
@@ -146,6 +158,22 @@ START_TEST(the_heap_stays_near_its_goal)
     make_garbage(200 * MIB);
     ck_assert_uint_gt(stats().collections, 10);
     ck_assert_uint_lt(stats().peak_heap_bytes, 32 * MIB);
+}
+
+START_TEST(frequent_cycles_do_not_scatter_objects)
+{
+    gc_config config = span_heap();
+    config.gc_percent = 1;
+    host_start(config);
+    gc_handle list = gc_hold(host.mutator, NULL);
+    for (size_t i = 0; i < 20000; i++) {
+        gc_object *array = gc_allocate_array(host.mutator, host.bytes, i % 97 * 8);
+        if (i % 10 == 0)
+            push_node(list, array);
+    }
+    collect_all();
+    ck_assert_uint_gt(stats().collections, 20);
+    ck_assert_uint_lt(stats().in_use_bytes, 2 * stats().used.old);
 }
 
 START_TEST(many_idle_threads_share_their_spans)
@@ -225,7 +253,9 @@ Suite *cycle_suite(void)
     tcase_add_test(tcase, early_free_while_marking_spares_objects_with_slots);
     tcase_add_loop_test(tcase, a_cycle_has_two_pauses_or_without_concurrency_one, 0, 2);
     tcase_add_loop_test(tcase, the_goal_follows_go, 0, COUNT(goals));
+    tcase_add_test(tcase, the_goal_gives_way_when_the_collector_takes_too_much);
     tcase_add_test(tcase, the_heap_stays_near_its_goal);
+    tcase_add_test(tcase, frequent_cycles_do_not_scatter_objects);
     tcase_add_test(tcase, many_idle_threads_share_their_spans);
     tcase_add_loop_test(tcase, green_tea_takes_a_dense_heap_by_spans, 0, 2);
     tcase_add_test(tcase, the_scavenger_returns_what_the_goal_has_no_use_for);
