@@ -93,17 +93,23 @@ static double live_up_to(const census *taken, double age)
            (high->younger_bytes - low->younger_bytes) * (age - low->age) / (high->age - low->age);
 }
 
-/* Both censuses saw the objects that are older than the first, so the answer lies between theirs. For
- * newer ones, the second saw their likes: objects from the same stretch of the run, at the same age. */
+/* What the next census sees, and is born by now, is certainly alive. Of the rest, both censuses saw the
+ * objects that are older than the first, so the answer lies between theirs. For newer ones, the second
+ * saw their likes: objects from the same stretch of the run, at the same age. */
 double live_within(const moment *when, double age)
 {
-    double since = fmax(when->time - when->before->time, 0);
-    double newer = live_up_to(when->after, fmax(fmin(age, since), 0));
+    double since = when->time - when->before->time, until = when->after->time - when->time;
+    double after = live_up_to(when->after, age + until);
+    double least = fmax(after - live_up_to(when->after, until), live_up_to(when->after, fmin(age, since)));
     if (age <= since)
-        return newer;
+        return least;
     double before = live_up_to(when->before, age - since);
-    double after = live_up_to(when->after, age + fmax(when->after->time - when->time, 0));
-    return fmax(before + when->share_after * (after - before), newer);
+    return fmax(before + when->share_after * (after - before), least);
+}
+
+double live_in_all(const moment *when)
+{
+    return live_within(when, INFINITY) + when->after->live_bytes - live_up_to(when->after, INFINITY);
 }
 
 json_t *lifetimes_survival(const lifetimes *lives)

@@ -44,8 +44,9 @@ typedef struct {
 
 /* There must be a census. */
 moment lifetimes_at(const lifetimes *lives, double time);
-/* The live bytes younger than `age`, which may be INFINITY. */
+/* The live bytes younger than `age`, less those that are born old. */
 double live_within(const moment *when, double age);
+double live_in_all(const moment *when);
 
 /* [{age_bytes, share}]: how much is still alive at each age, over the whole run. */
 json_t *lifetimes_survival(const lifetimes *lives);

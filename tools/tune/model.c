@@ -154,7 +154,7 @@ static bool collect_young(replay *state, const moment *when)
 
 static void collect_full(replay *state, const moment *when, bool replaces_young)
 {
-    double live_bytes = live_within(when, INFINITY) * state->with->size_scale;
+    double live_bytes = live_in_all(when) * state->with->size_scale;
     double young_bytes = fmin(live_young(state, when, false), live_bytes);
     state->old_bytes = live_bytes - young_bytes;
     double promoted_bytes = fmin(young_bytes, fmax(old_room(state), 0));

@@ -94,7 +94,7 @@ static json_t *live_by_age(const sample *samples, size_t count, uint64_t now_byt
     while (count-- > 0) {
         double weight = (double)live_weight(&samples[count]),
                age = (double)(now_bytes - samples[count].birth_bytes);
-        if (weight == 0)
+        if (weight == 0 || samples[count].is_born_old)
             continue;
         double tolerance = CURVE_TOLERANCE * live_bytes + fmin(weight, CURVE_TOLERANCE * age);
         /* A long stretch of the dead must stay level, or each collection would find a little alive there. */

@@ -3,8 +3,10 @@
  * `lock` is never held across a safepoint, so a pause always finds it free. */
 #include "vm/profile/profile.h"
 
+#include "vm/classes/class.h"
 #include "vm/observe/renderings.h"
 #include "vm/profile/recorders.h"
+#include <math.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -12,14 +14,17 @@
  * then grows with the logarithm of the run's length, and short runs are measured as well as long ones. */
 #define SAMPLES_PER_RUN 8192
 #define LEAST_INTERVAL_BYTES 512
-/* A census must see each survivor space in detail, however long the run. */
-#define LARGEST_CENSUS_INTERVAL_BYTES 16384
+/* A census must see a survivor space in detail, however long the run. So there it stops growing at about
+ * this many objects, or bytes. */
+#define CENSUS_INTERVAL_OBJECTS 128
+#define CENSUS_INTERVAL_BYTES 16384
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sample *samples; /* in order of birth */
 static size_t sample_count, sample_capacity;
 static size_t first_young; /* none before it is */
 static uint64_t taken_count, clock_bytes;
+static double clock_objects;
 static uint64_t marked_before_bytes; /* what is born during concurrent marking lives without being marked */
 
 static void add_sample(const vm_thread *thread, gc_object *object, size_t weight_bytes)
@@ -37,18 +42,21 @@ static void add_sample(const vm_thread *thread, gc_object *object, size_t weight
                       .weight_bytes = weight_bytes,
                       .size_bytes = size_bytes < UINT32_MAX ? (uint32_t)size_bytes : UINT32_MAX,
                       .first_census = lifetimes_next_census(),
+                      .is_born_old = class_of(object) == vm.class_class,
                       .is_young = gc_object_space(vm.heap, object) <= GC_SPACE_SURVIVOR};
     site_add(added->site, SITE_ALLOCATED, weight_bytes);
     clock_bytes += weight_bytes;
+    clock_objects += (double)weight_bytes / (double)size_bytes;
     taken_count++;
 }
 
 static size_t next_interval_bytes(void)
 {
-    size_t bytes = LEAST_INTERVAL_BYTES + clock_bytes / SAMPLES_PER_RUN;
-    if (vm.options.record_lifetimes && bytes > LARGEST_CENSUS_INTERVAL_BYTES)
-        bytes = LARGEST_CENSUS_INTERVAL_BYTES;
-    return vm.options.sample_interval_bytes ?: bytes;
+    double bytes = LEAST_INTERVAL_BYTES + (double)clock_bytes / SAMPLES_PER_RUN;
+    if (vm.options.record_lifetimes)
+        bytes = fmin(bytes, fmin(CENSUS_INTERVAL_OBJECTS * (double)clock_bytes / clock_objects,
+                                 CENSUS_INTERVAL_BYTES));
+    return vm.options.sample_interval_bytes ?: (size_t)bytes;
 }
 
 size_t profile_sample(void *thread, gc_handle object, size_t weight_bytes)

@@ -28,6 +28,7 @@ typedef struct {
     uint64_t birth_bytes, weight_bytes; /* it stands for what was allocated from birth_bytes on */
     uint32_t size_bytes, first_census;
     bool is_young;
+    bool is_born_old; /* in `gen`, as a class's mirror is */
 } sample;
 
 /* True if it is time for a census. The caller must then call lifetimes_collect, without the lock. */
