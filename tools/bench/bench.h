@@ -24,12 +24,13 @@ GPtrArray *subjects_load(void);
 
 typedef enum { TENURE, HOTSPOT_17, HOTSPOT_NEWEST, TWIN_IN_C, TWIN_ON_BOEHM, TWIN_IN_GO } runner;
 
-typedef struct {
+typedef struct contender {
     const char *name;
     runner runner;
-    const char *words;  /* options of a VM, or arguments of a twin */
-    bool fixes_heap;    /* -Xms is the subject's -Xmx */
-    bool is_unobserved; /* no log of collections is needed */
+    const char *words;                 /* options of a VM, or arguments of a twin */
+    bool fixes_heap;                   /* -Xms is the subject's -Xmx */
+    bool is_unobserved;                /* no log of collections is needed */
+    const struct contender *memory_of; /* NULL, or the rival whose peak memory bounds a twin's heap */
 } contender;
 
 /* clang-format off */
@@ -52,9 +53,10 @@ typedef struct {
 extern const contest contests[]; /* ends with a NULL part */
 
 /* The runs of one contender on one subject. */
-typedef struct {
+typedef struct series {
     const subject *subject;
     const contender *contender;
+    const struct series *memory_of; /* the runs of the contender's; they start first */
     GArray *samples[MEASURE_COUNT];
     char *failure, *output_digest; /* or NULL */
 } series;

@@ -7,25 +7,27 @@
 
 /* clang-format off */
 /* For the collectors' own figures, in heaps of one fixed size. */
-static const contender gen =          {"gen", TENURE, "-XX:+AlwaysPreTouch", true, false};
-static const contender gen_alone =    {"gen, 1 thread", TENURE, "-XX:+AlwaysPreTouch -XX:ParallelGCThreads=1", true, false};
-static const contender serial =       {"Serial", HOTSPOT_NEWEST, "-XX:+UseSerialGC" AT_ITS_BEST, true, false};
-static const contender parallel =     {"Parallel", HOTSPOT_NEWEST, "-XX:+UseParallelGC" AT_ITS_BEST, true, false};
-static const contender g1 =           {"G1", HOTSPOT_NEWEST, "-XX:+UseG1GC" AT_ITS_BEST, true, false};
-static const contender span =         {"span", TENURE, "-Xgc:span -XX:-EarlyFree", false, false};
-static const contender span_objects = {"object by object", TENURE, "-Xgc:span -XX:-EarlyFree -XX:-GreenTea", false, false};
-static const contender span_freeing = {"early free", TENURE, "-Xgc:span -XX:+EarlyFree", false, false};
+static const contender gen =          {"gen", TENURE, "-XX:+AlwaysPreTouch", true, false, NULL};
+static const contender gen_alone =    {"gen, 1 thread", TENURE, "-XX:+AlwaysPreTouch -XX:ParallelGCThreads=1", true, false, NULL};
+static const contender serial =       {"Serial", HOTSPOT_NEWEST, "-XX:+UseSerialGC" AT_ITS_BEST, true, false, NULL};
+static const contender parallel =     {"Parallel", HOTSPOT_NEWEST, "-XX:+UseParallelGC" AT_ITS_BEST, true, false, NULL};
+static const contender g1 =           {"G1", HOTSPOT_NEWEST, "-XX:+UseG1GC" AT_ITS_BEST, true, false, NULL};
+static const contender span =         {"span", TENURE, "-Xgc:span -XX:-EarlyFree", false, false, NULL};
+static const contender span_objects = {"object by object", TENURE, "-Xgc:span -XX:-EarlyFree -XX:-GreenTea", false, false, NULL};
+static const contender span_freeing = {"early free", TENURE, "-Xgc:span -XX:+EarlyFree", false, false, NULL};
 
 /* For whole programs, with only their own options. */
-static const contender tenure =       {"tenure", TENURE, "", false, true};
-static const contender java =         {"java", HOTSPOT_17, "", false, true};
-static const contender java_xint =    {"java -Xint", HOTSPOT_17, "-Xint", false, true};
-static const contender java_serial =  {"java, Serial", HOTSPOT_17, "-XX:+UseSerialGC", false, true};
+static const contender tenure =       {"tenure", TENURE, "", false, true, NULL};
+static const contender java =         {"java", HOTSPOT_17, "", false, true, NULL};
+static const contender java_xint =    {"java -Xint", HOTSPOT_17, "-Xint", false, true, NULL};
+static const contender java_serial =  {"java, Serial", HOTSPOT_17, "-XX:+UseSerialGC", false, true, NULL};
 
-static const contender c_span =       {"C on span", TWIN_IN_C, "span", false, true};
-static const contender c_gen =        {"C on gen", TWIN_IN_C, "gen", false, true};
-static const contender boehm =        {"C on Boehm", TWIN_ON_BOEHM, "", false, true};
-static const contender go =           {"Go", TWIN_IN_GO, "", false, true};
+/* The twins. Ours get no more memory than the rival took. */
+static const contender boehm =        {"C on Boehm", TWIN_ON_BOEHM, "", false, true, NULL};
+static const contender go =           {"Go", TWIN_IN_GO, "", false, true, NULL};
+static const contender c_span_as_go = {"C on span", TWIN_IN_C, "span", false, true, &go};
+static const contender c_span =       {"C on span", TWIN_IN_C, "span", false, true, &boehm};
+static const contender c_gen =        {"C on gen", TWIN_IN_C, "gen", false, true, &boehm};
 
 #define PROGRAMS (COLLECTING | QUIET | JOBS)
 
@@ -37,9 +39,9 @@ const contest contests[] = {
     {"greentea", COLLECTING,        MARKING,       {&span, &span_objects},          "0.7 on dense heaps, and none above 1.1"},
     {"free",     PROGRAMS | STARTUP, WALL,         {&span_freeing, &span},          "none above 1.02"},
     {"free",     PROGRAMS,          FREED,         {&span_freeing},                 NULL},
-    {"go",       TWINS,             WALL,          {&c_span, &go},                  "0.5"},
-    {"go",       TWINS,             CPU,           {&c_span, &go},                  "0.5"},
-    {"go",       TWINS,             PEAK_MEMORY,   {&c_span, &go},                  "1"},
+    {"go",       TWINS,             WALL,          {&c_span_as_go, &go},            "0.5"},
+    {"go",       TWINS,             CPU,           {&c_span_as_go, &go},            "0.5"},
+    {"go",       TWINS,             PEAK_MEMORY,   {&c_span_as_go, &go},            "1"},
     {"boehm",    TWINS,             WALL,          {&c_span, &boehm},               "0.5 in the better mode"},
     {"boehm",    TWINS,             WALL,          {&c_gen, &boehm},                "0.5 in the better mode"},
     {"boehm",    TWINS,             PEAK_MEMORY,   {&c_span, &boehm},               "1"},

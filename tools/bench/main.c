@@ -28,6 +28,8 @@ static series *find_series(GPtrArray *all, const subject *program, const contend
             return runs;
     }
     series *runs = g_memdup2(&(series){.subject = program, .contender = side}, sizeof *runs);
+    if (side->memory_of != NULL)
+        runs->memory_of = find_series(all, program, side->memory_of);
     for (measure which = 0; which < MEASURE_COUNT; which++)
         runs->samples[which] = samples_new();
     g_ptr_array_add(all, runs);

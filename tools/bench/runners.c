@@ -9,6 +9,8 @@
 #include <string.h>
 
 #define NEWEST_RELEASE 25
+/* Of a rival's peak memory, what a twin's heap may take. The rest is for side tables and the process. */
+#define HEAP_SHARE 0.94
 
 static const jdk *newest_jdk(void)
 {
@@ -69,6 +71,10 @@ static trial run_twin(const series *runs, char *const *words, double time_limit_
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, twin_path(runs->contender->runner), runs->subject->name, NULL);
     add_words(builder, words);
+    double rival_mib = runs->memory_of != NULL ? samples_median(runs->memory_of->samples[PEAK_MEMORY]) : NAN;
+    g_autofree char *heap_mib = g_strdup_printf("%.0f", 2 * floor(rival_mib * HEAP_SHARE / 2));
+    if (!isnan(rival_mib))
+        g_strv_builder_add(builder, heap_mib);
     g_auto(GStrv) line = g_strv_builder_end(builder);
     trial run = {.child = child_run(&(child_request){.argv = line, .time_limit_s = time_limit_s})};
     run.outcome = child_succeeded(&run.child)           ? TRIAL_OK
