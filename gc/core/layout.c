@@ -100,26 +100,32 @@ static gc_full_layout *describe(const gc_layout_spec *spec, const gc_stack *slot
     return full;
 }
 
-static gc_outline outline_of(const gc_full_layout *full, bool has_owner)
+static gc_kind kind_of(const gc_full_layout *full, uint64_t *mask)
 {
-    gc_outline outline = {0, full->layout.base_bytes, GC_KIND_LISTED, true, full->layout.element_bytes};
-    if (has_owner || full->strength != GC_STRONG)
-        return outline;
-    if (outline.element_bytes != 0 && full->slot_count != 0) {
-        if (outline.element_bytes == sizeof(gc_ref))
-            outline.kind = GC_KIND_REFERENCES;
-        return outline;
-    }
-    uint64_t mask = 0;
+    if (full->strength != GC_STRONG)
+        return GC_KIND_LISTED;
+    if (full->layout.element_bytes != 0 && full->slot_count != 0)
+        return full->layout.element_bytes == sizeof(gc_ref) ? GC_KIND_REFERENCES : GC_KIND_LISTED;
+    uint64_t bits = 0;
     for (uint32_t i = 0; i < full->slot_count; i++) {
         size_t word = (full->slots[i] - GC_HEADER_BYTES) / sizeof(gc_ref);
         if (word >= GC_MASK_SLOTS || full->slots[i] & GC_SLOT_INTERIOR)
-            return outline;
-        mask |= gc_bit(word);
+            return GC_KIND_LISTED;
+        bits |= gc_bit(word);
     }
-    outline.mask = mask;
-    outline.has_slots = mask != 0;
-    outline.kind = GC_KIND_MASKED;
+    *mask = bits;
+    return GC_KIND_MASKED;
+}
+
+static gc_outline outline_of(const gc_full_layout *full, bool has_owner)
+{
+    const gc_layout *layout = &full->layout;
+    bool is_array = layout->element_bytes != 0;
+    gc_outline outline = {.bytes = is_array ? layout->element_bytes : layout->base_bytes,
+                          .elements_at = is_array ? layout->base_bytes : 0};
+    outline.kind = kind_of(full, &outline.mask);
+    outline.has_slots = outline.mask != 0 || outline.kind != GC_KIND_MASKED || has_owner;
+    outline.marks_by_mask = outline.kind == GC_KIND_MASKED && !has_owner;
     return outline;
 }
 

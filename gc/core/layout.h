@@ -1,7 +1,7 @@
 /* Layouts, as the collectors read them.
  *
  * Tracing reads a 16-byte outline, four to a cache line, which tells all there is to know about most
- * objects. The rest (large, nested, weak or owned ones) have a sorted list of slots. */
+ * objects. The rest (large, nested or weak ones) have a sorted list of slots. */
 #ifndef GC_CORE_LAYOUT_H
 #define GC_CORE_LAYOUT_H
 
@@ -20,11 +20,14 @@ typedef enum {
 } gc_kind;
 
 typedef struct {
-    uint64_t mask; /* bit i: the i-th 4-byte word after the header is a reference */
-    uint32_t base_bytes;
-    uint32_t kind : 7;
-    uint32_t has_slots : 1;
-    uint32_t element_bytes : 24; /* 0 for an instance */
+    uint64_t mask;       /* bit i: the i-th 4-byte word after the header is a reference */
+    uint32_t bytes;      /* of an instance, or of one element */
+    uint8_t elements_at; /* 0 for an instance */
+    uint8_t kind;
+    bool has_slots; /* or an owner */
+    /* Whether the mask is all that a marker needs. With an owner that is so only from when the first
+     * instance has led to it until the marking ends. */
+    bool marks_by_mask;
 } gc_outline;
 
 typedef struct {

@@ -53,9 +53,9 @@ GC_INLINE const gc_full_layout *gc_layout_of(const gc_layouts *layouts, const gc
 
 GC_INLINE size_t gc_outline_size(const gc_outline *outline, const gc_object *object)
 {
-    if (outline->element_bytes == 0)
-        return outline->base_bytes;
-    return gc_align_up(outline->base_bytes + (size_t)gc_array_length(object) * outline->element_bytes, 8);
+    if (outline->elements_at == 0)
+        return outline->bytes;
+    return gc_align_up(outline->elements_at + (size_t)gc_array_length(object) * outline->bytes, 8);
 }
 
 GC_INLINE size_t gc_size_of(const gc_layouts *layouts, const gc_object *object)

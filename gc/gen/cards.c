@@ -110,7 +110,7 @@ GC_INLINE bool is_reference_slot(const gc_heap *heap, uintptr_t slot)
     if (outline->kind == GC_KIND_MASKED)
         return word < GC_MASK_SLOTS && outline->mask & gc_bit(word);
     if (outline->kind == GC_KIND_REFERENCES)
-        return offset - outline->base_bytes < gc_array_length(object) * sizeof(gc_ref);
+        return offset - outline->elements_at < gc_array_length(object) * sizeof(gc_ref);
     return gc_holds_reference_at(&heap->layouts, object, offset);
 }
 

@@ -64,7 +64,7 @@ static void scan_listed(gc_copier *copier, gc_object *object, const gc_full_layo
 static GC_NOINLINE void scan_unmasked(gc_copier *copier, gc_object *object, const gc_outline *outline)
 {
     if (outline->kind == GC_KIND_REFERENCES)
-        scan_references(copier, gc_slot_at(object, outline->base_bytes), gc_array_length(object));
+        scan_references(copier, gc_slot_at(object, outline->elements_at), gc_array_length(object));
     else
         scan_listed(copier, object, gc_layout_of(&copier->heap->layouts, object));
 }

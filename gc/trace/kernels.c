@@ -13,7 +13,7 @@ GC_INLINE gc_ref *gather_with(gc_ref *(*gather_one)(const gc_ref *words, uint64_
     for (size_t i = 0, end = *count; i < end; i++) {
         const gc_object *object = gc_decode(objects[i]);
         const gc_outline *outline = &outlines[gc_object_layout_id(object)];
-        if (GC_LIKELY(outline->kind == GC_KIND_MASKED))
+        if (GC_LIKELY(gc_peek(&outline->marks_by_mask)))
             found = gather_one(gc_slot_at(object, GC_HEADER_BYTES), outline->mask, found);
         else
             objects[others++] = objects[i];
@@ -44,7 +44,7 @@ GC_INLINE gc_ref *drain_with(outputs (*split_one)(const gc_ref *words, uint64_t 
         __builtin_prefetch((void *)upcoming);
         upcoming += slot_bytes;
         const gc_outline *outline = &outlines[gc_object_layout_id(gc_decode(ref))];
-        if (GC_LIKELY(outline->kind == GC_KIND_MASKED))
+        if (GC_LIKELY(gc_peek(&outline->marks_by_mask)))
             to = split_one(gc_slot_at(gc_decode(ref), GC_HEADER_BYTES), outline->mask, first, to);
         else
             visit->objects[others++] = ref;

@@ -25,8 +25,8 @@ typedef struct {
 } gc_page_visit;
 
 typedef struct {
-    /* Writes out what the masked objects in a list refer to, and returns the new end of `found`. It moves
-     * the other objects to the front of the list, and sets `*count` to their number. */
+    /* Writes out what the objects in a list that mark by mask refer to, and returns the new end of `found`.
+     * It moves the other objects to the front of the list, and sets `*count` to their number. */
     gc_ref *(*gather)(const gc_outline *outlines, gc_ref *objects, size_t *count, gc_ref *found);
     /* The same, but it goes on to the objects that it finds in the page, and blackens all that it lists. */
     gc_ref *(*drain)(const gc_outline *outlines, gc_page_visit *visit, gc_ref *found);

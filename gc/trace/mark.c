@@ -23,6 +23,7 @@ void gc_marking_free(gc_heap *heap)
         gc_marker_destroy(marker);
     }
     gc_pool_free(&heap->marking.pool);
+    gc_stack_free(&heap->marking.owned_outlines);
 }
 
 /* ---- Objects that are noted now and marked later ---- */
@@ -236,6 +237,8 @@ void gc_mark_stopped(gc_heap *heap)
 
 gc_mark_counts gc_mark_end(gc_heap *heap)
 {
+    while (heap->marking.owned_outlines.count > 0)
+        gc_poke(&((gc_outline *)gc_stack_pop(&heap->marking.owned_outlines))->marks_by_mask, false);
     gc_mark_counts counts = heap->marking.counts;
     counts.objects -= counts.young_objects;
     GC_LOCKED(&heap->ledger.lock);

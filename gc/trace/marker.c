@@ -33,9 +33,9 @@ static void scan_part(gc_marker *marker, gc_object *object, size_t part)
         gc_visit_part(layouts, object, begin, end, &marker->visitor);
         return;
     }
-    gc_ref *slot = gc_slot_at(object, gc_max(begin, outline->base_bytes));
+    gc_ref *slot = gc_slot_at(object, gc_max(begin, outline->elements_at));
     gc_ref *limit =
-        gc_slot_at(object, gc_min(end, outline->base_bytes + gc_array_length(object) * sizeof(gc_ref)));
+        gc_slot_at(object, gc_min(end, outline->elements_at + gc_array_length(object) * sizeof(gc_ref)));
     gc_ref *found = marker->found + marker->found_count;
     for (; slot < limit; slot++) {
         gc_ref ref = gc_acquire(slot);
@@ -58,16 +58,19 @@ static void scan_referent(gc_marker *marker, const gc_full_layout *layout, gc_ob
 
 void gc_marker_scan_unmasked(gc_marker *marker, gc_object *object)
 {
-    const gc_layouts *layouts = &marker->heap->layouts;
-    const gc_outline *outline = gc_outline_of(layouts, object);
-    if (outline->kind == GC_KIND_LISTED) {
-        const gc_full_layout *layout = gc_layout_of(layouts, object);
-        find(marker, gc_encode(gc_acquire(&layout->owner)));
-        if (layout->strength != GC_STRONG)
-            scan_referent(marker, layout, object);
-        if (layout->slot_count == 0)
-            return;
+    gc_heap *heap = marker->heap;
+    gc_outline *outline = &heap->layouts.outlines[gc_object_layout_id(object)];
+    const gc_full_layout *layout = gc_layout_of(&heap->layouts, object);
+    find(marker, gc_encode(gc_acquire(&layout->owner)));
+    if (outline->kind == GC_KIND_MASKED) {
+        gc_poke(&outline->marks_by_mask, true);
+        GC_LOCKED(&heap->marking.lock);
+        gc_stack_push(&heap->marking.owned_outlines, (uintptr_t)outline);
     }
+    if (layout->strength != GC_STRONG)
+        scan_referent(marker, layout, object);
+    if (layout->slot_count == 0)
+        return;
     for (uint64_t part = (gc_outline_size(outline, object) - 1) / GC_PART_BYTES; part > 0; part--)
         gc_stack_push(&marker->stack, part << 32 | gc_encode(object));
     scan_part(marker, object, 0);
@@ -132,7 +135,7 @@ static GC_NOINLINE void follow_list(gc_marker *marker, gc_ref ref)
     size_t count = 0;
     while (follows && ref != 0 && count < MOST_LINKS && marker->found_count < GC_ENOUGH_FOUND) {
         const gc_outline *outline = gc_outline_of(&heap->layouts, gc_decode(ref));
-        if (outline->kind != GC_KIND_MASKED ||
+        if (!gc_peek(&outline->marks_by_mask) ||
             gc_set_marks(&spans->marks[ref / 64], gc_bit(ref), heap->marking.shared) == 0)
             break;
         ref = next_link(marker, spans, gc_decode(ref), outline->mask);

@@ -54,13 +54,15 @@ struct model {
 
 static gc_layout *layouts[KINDS];
 
-void model_create_layouts(void)
+void model_create_layouts(gc_object *owner)
 {
     static const uint32_t at_0[] = {0}, at_8[] = {8};
     gc_shape cell = {CELL_BYTES, 1, at_0, 1, at_8, 0, NULL};
     gc_shape nested = {NESTED_CELLS + 2 * CELL_BYTES,       1, at_8, 0, NULL, 1,
                        &(gc_member){NESTED_CELLS, 2, &cell}};
-    layouts[NODE] = host.node;
+    gc_shape node_shape = {sizeof(node), .reference_count = 2, (uint32_t[]){8, 12}};
+    layouts[NODE] = gc_layout_create(host.heap, &(gc_layout_spec){.fields = node_shape, .has_owner = true});
+    gc_layout_set_owner(host.heap, layouts[NODE], owner);
     layouts[NESTED] = gc_layout_create(host.heap, &(gc_layout_spec){.fields = nested});
     layouts[BYTES] = host.bytes;
     layouts[ARRAY] = host.array;

@@ -6,8 +6,8 @@
 
 typedef struct model model;
 
-/* After host_start, before any model is made. */
-void model_create_layouts(void);
+/* After host_start, before any model is made. One of them gets the pinned owner. */
+void model_create_layouts(gc_object *owner);
 /* On the thread that owns `mutator`. */
 model *model_create(gc_mutator *mutator, uint64_t seed);
 void model_destroy(model *self);

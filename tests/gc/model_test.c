@@ -92,8 +92,9 @@ static void *mutate(void *argument)
 static void run(gc_collector collector, int seed, int thread_count)
 {
     host_start(random_config(collector, seed));
-    model_create_layouts();
-    gc_global board = gc_global_create(host.mutator, *hold_array(BOARD_SLOTS));
+    gc_global board =
+        gc_global_create(host.mutator, gc_allocate_pinned(host.mutator, host.array, BOARD_SLOTS));
+    model_create_layouts(*board);
     pthread_t threads[THREADS];
     job jobs[THREADS];
     gc_block(host.mutator);
