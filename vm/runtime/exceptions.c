@@ -128,7 +128,8 @@ static gc_handle make_bare(vm_thread *thread, vm_class *class, const char *messa
     return thread->exception ? NULL : error;
 }
 
-static void throw_bare(vm_thread *thread, vm_class *class, const char *message)
+/* False if there was no room for it, so that another error is pending. */
+static bool throw_bare(vm_thread *thread, vm_class *class, const char *message)
 {
     if (!heap_errors[TRACED_HEAP_ERRORS])
         vm_fatal("%s while starting up: raise %s", message ? message : "stack overflow",
@@ -140,6 +141,7 @@ static void throw_bare(vm_thread *thread, vm_class *class, const char *message)
         backtrace_fill(thread, error);
         thread->exception = *error;
     }
+    return error;
 }
 
 static void exit_if_asked(const char *message)
@@ -161,18 +163,27 @@ void throw_stack_overflow(vm_thread *thread)
     throw_bare(thread, stack_overflow_class, NULL);
 }
 
+/* A fragmented heap mostly has room for small objects, so the error can say more. If not, say it once here.
+ */
+static void throw_explained(vm_thread *thread, const char *detail)
+{
+    static bool has_warned;
+    AUTO_FREE char *message = vm_format("Java heap space: %s", detail);
+    thread->exception_depth++;
+    if (!throw_bare(thread, out_of_memory_class, message) &&
+        !__atomic_exchange_n(&has_warned, true, __ATOMIC_RELAXED))
+        options_print(&vm.options, stderr, "Tenure VM warning: %s\n", message);
+    thread->exception_depth--;
+}
+
 void throw_heap_exhausted(vm_thread *thread)
 {
     if (!heap_errors[TRACED_HEAP_ERRORS])
         vm_fatal("the heap is too small to start the class library: raise -Xmx");
     exit_if_asked("Java heap space");
-    /* A fragmented heap has room for small objects, so the error can say more. */
     const char *detail = gc_failure_detail(thread->mutator);
     if (detail && !thread->exception_depth) {
-        AUTO_FREE char *message = vm_format("Java heap space: %s", detail);
-        thread->exception_depth++;
-        throw_bare(thread, out_of_memory_class, message);
-        thread->exception_depth--;
+        throw_explained(thread, detail);
         return;
     }
     uint32_t number = __atomic_load_n(&heap_errors_thrown, __ATOMIC_RELAXED);
