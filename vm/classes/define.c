@@ -153,8 +153,9 @@ static bool anchor(vm_thread *thread, vm_class *class, const vm_definition *defi
 /* Returns the class that the name now stands for. A rejected one is left to be unloaded. */
 static vm_class *publish(vm_thread *thread, vm_class *class, const vm_definition *definition)
 {
-    vm_class *winner = NULL;
-    if (supertypes_check(thread, class) && anchor(thread, class, definition))
+    /* Look first: a loader never lets go of a class that it has anchored. */
+    vm_class *winner = loader_find_loaded(class->loader, class->name);
+    if (!winner && supertypes_check(thread, class) && anchor(thread, class, definition))
         winner = class->is_hidden ? class : loader_record(thread, class->loader, class);
     if (winner != class)
         class->is_permanent = false;
