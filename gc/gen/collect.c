@@ -127,13 +127,17 @@ static bool promote_all(gc_gen *gen, gc_pause *pause)
 }
 
 /* Returns how many objects it promoted. */
-static uint64_t compact(gc_gen *gen, gc_pause *pause, size_t spare_bytes)
+static uint64_t compact(gc_gen *gen, gc_pause *pause, gc_full_options options)
 {
     gc_compactor compactor;
-    IN_PHASE(gen->heap, pause, PLAN, gc_compact_plan(&compactor, gen, spare_bytes));
+    IN_PHASE(gen->heap, pause, PLAN,
+             gc_compact_plan(&compactor, gen, options.defragments, options.spare_bytes));
     IN_PHASE(gen->heap, pause, ADJUST, gc_compact_adjust(&compactor));
     IN_PHASE(gen->heap, pause, MOVE, gc_compact_slide(&compactor));
-    gen->fragmented = false;
+    size_t unusable_bytes =
+        gc_excess(gc_spans_taken_bytes(&gen->heap->spans), gc_spans_used(&gen->heap->spans));
+    gen->fragmented =
+        !options.defragments && gc_gen_young_used(gen) > 0 && unusable_bytes > gen->old_limit_bytes / 16;
     gen->old_objects += compactor.promoted_objects;
     pause->report.promoted_by_full_bytes += compactor.promoted_bytes;
     pause->report.defragmented_bytes = compactor.defragmented_bytes;
@@ -143,7 +147,7 @@ static uint64_t compact(gc_gen *gen, gc_pause *pause, size_t spare_bytes)
 static bool survivors_fit(const gc_gen *gen, size_t young_bytes)
 {
     size_t rounded_bytes = young_bytes + young_bytes / 8;
-    return !gen->fragmented && gc_bump_used(gen->to) == 0 && rounded_bytes <= gc_gen_old_room(gen);
+    return gc_bump_used(gen->to) == 0 && rounded_bytes <= gc_gen_old_room(gen);
 }
 
 bool gc_gen_collect_full(gc_gen *gen, gc_full_options options)
@@ -154,18 +158,21 @@ bool gc_gen_collect_full(gc_gen *gen, gc_full_options options)
     gc_mark_counts marked;
     IN_PHASE(heap, &pause, MARK, marked = mark(gen, &pause));
 
-    bool compacts = options.compacts || !survivors_fit(gen, marked.young_bytes + options.spare_bytes);
+    options.defragments |= gen->fragmented;
+    bool compacts = options.defragments || !survivors_fit(gen, marked.young_bytes + options.spare_bytes);
     if (!compacts) {
         IN_PHASE(heap, &pause, MOVE, compacts = !promote_all(gen, &pause));
-        if (compacts) /* the room was there, but not in the right classes */
+        if (compacts) { /* the room was there, but not in the right classes */
+            options.defragments = true;
             IN_PHASE(heap, &pause, MARK, marked = mark(gen, &pause));
+        }
     }
-    uint64_t young_objects = compacts ? marked.young_objects - compact(gen, &pause, options.spare_bytes) : 0;
+    uint64_t young_objects = compacts ? marked.young_objects - compact(gen, &pause, options) : 0;
 
     if (!options.forced && pause.report.used_before.eden > 0) /* it stood in for a young collection */
         gc_gen_note_promotion(gen, marked.young_bytes);
     gen->crowded = young_objects > 0;
     gc_gen_resize(gen, options.shrinks);
     end_pause(gen, &pause, options.forced, young_objects);
-    return compacts;
+    return options.defragments;
 }

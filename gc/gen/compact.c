@@ -26,29 +26,31 @@ static gc_object *next_live(const gc_spans *spans, const void *address, uintptr_
 
 /* ---- Adjusting references ---- */
 
-static gc_object *new_address(const gc_heap *heap, gc_object *object)
+GC_INLINE gc_object *new_address(const gc_compactor *compactor, gc_object *object)
 {
-    bool may_move = gc_is_young(heap, object) || !gc_bitmap_test(heap->spans.live, gc_encode(object));
-    return may_move && object->header & GC_HEADER_FORWARDED ? gc_header_forwardee(object->header) : object;
+    const gc_heap *heap = compactor->gen->heap;
+    bool may_move = compactor->defragmenting ? !gc_bitmap_test(heap->spans.live, gc_encode(object))
+                                             : (uintptr_t)object < heap->young_end;
+    return may_move ? gc_header_forwardee(object->header) : object;
 }
 
 /* A root may come twice, and one object's new address may be another's old one. So write them later. */
 static void adjust_root(gc_visitor *visitor, gc_object **slot)
 {
     gc_compactor *compactor = (gc_compactor *)visitor;
-    gc_object *moved = new_address(compactor->gen->heap, *slot);
+    gc_object *moved = new_address(compactor, *slot);
     if (moved != *slot) {
         gc_stack_push(&compactor->roots, (uintptr_t)slot);
         gc_stack_push(&compactor->roots, (uintptr_t)moved);
     }
 }
 
-static void adjust_reference(gc_visitor *visitor, gc_ref *slot)
+static inline void adjust_reference(gc_visitor *visitor, gc_ref *slot)
 {
     gc_heap *heap = ((gc_compactor *)visitor)->gen->heap;
     if (*slot == 0)
         return;
-    gc_object *moved = new_address(heap, gc_decode(*slot));
+    gc_object *moved = new_address((gc_compactor *)visitor, gc_decode(*slot));
     if (moved != gc_decode(*slot))
         *slot = gc_encode(moved);
     gc_remember(heap, slot, moved);
@@ -60,17 +62,19 @@ static void adjust_interior(gc_visitor *visitor, void **slot)
     gc_object *object = gc_find_object(heap, (uintptr_t)*slot);
     if (object == NULL)
         return;
-    *slot = (char *)new_address(heap, object) + ((char *)*slot - (char *)object);
+    *slot = (char *)new_address((gc_compactor *)visitor, object) + ((char *)*slot - (char *)object);
     gc_remember_interior(heap, slot, *slot);
 }
 
 static void adjust_objects(gc_compactor *compactor, uintptr_t begin, uintptr_t end)
 {
     gc_heap *heap = compactor->gen->heap;
-    FOR_EACH_LIVE(object, &heap->spans, begin, end)
-    {
+    FOR_EACH_LIVE(object, &heap->spans, begin, end) {
         const gc_outline *outline = gc_outline_of(&heap->layouts, object);
-        if (outline->kind != GC_KIND_MASKED)
+        if (outline->kind == GC_KIND_REFERENCES)
+            for (size_t i = 0, length = gc_array_length(object); i < length; i++)
+                adjust_reference(&compactor->visitor, gc_slot_at(object, outline->elements_at) + i);
+        if (outline->kind == GC_KIND_LISTED)
             gc_visit_object(&heap->layouts, object, &compactor->visitor);
         for (uint64_t mask = outline->mask; mask != 0; mask &= mask - 1)
             adjust_reference(&compactor->visitor, gc_slot_at(object, GC_HEADER_BYTES) + gc_lowest_bit(mask));
@@ -108,9 +112,14 @@ size_t gc_compact_move_to_old(gc_compactor *compactor, gc_object *object)
     gc_heap *heap = compactor->gen->heap;
     const gc_outline *outline = gc_outline_of(&heap->layouts, object);
     size_t bytes = gc_outline_size(outline, object);
-    gc_object *copy = (gc_object *)gc_cache_place(&heap->spans, &compactor->cache, bytes, outline->has_slots);
-    if (copy == NULL)
+    unsigned span_class = gc_span_class(&heap->spans.classes, bytes, outline->has_slots);
+    if (compactor->is_full[span_class])
         return 0;
+    gc_object *copy = (gc_object *)gc_cache_place(&heap->spans, &compactor->cache, bytes, outline->has_slots);
+    if (copy == NULL) {
+        compactor->is_full[span_class] = !gc_class_is_large(span_class);
+        return 0;
+    }
     memcpy(copy, object, bytes);
     object->header = gc_header_forward(object->header, copy);
     gc_bitmap_clear(heap->spans.live, gc_encode(object));
@@ -122,8 +131,10 @@ static void defragment(gc_compactor *compactor)
     gc_spans *spans = &compactor->gen->heap->spans;
     gc_stack emptied = {0};
     gc_defragment(compactor, &emptied);
+    compactor->defragmenting = true;
     if (emptied.count > 0)
         gc_compact_adjust(compactor);
+    compactor->defragmenting = false;
     for (size_t i = 0; i < emptied.count; i++) {
         size_t page = emptied.items[i];
         if (spans->poisons)
@@ -157,8 +168,7 @@ static void place_young(gc_compactor *compactor)
     gc_gen *gen = compactor->gen;
     slide_cursor cursor = {0, gen->eden.base};
     for (unsigned i = 0; i < YOUNG_SPACES; i++) {
-        FOR_EACH_LIVE(object, &gen->heap->spans, young_space(gen, i)->base, young_space(gen, i)->top)
-        {
+        FOR_EACH_LIVE(object, &gen->heap->spans, young_space(gen, i)->base, young_space(gen, i)->top) {
             size_t bytes = gc_compact_move_to_old(compactor, object);
             compactor->promoted_bytes += bytes;
             compactor->promoted_objects += bytes > 0;
@@ -169,13 +179,14 @@ static void place_young(gc_compactor *compactor)
     gc_cache_flush(&gen->heap->spans, &compactor->cache);
 }
 
-void gc_compact_plan(gc_compactor *compactor, gc_gen *gen, size_t spare_bytes)
+void gc_compact_plan(gc_compactor *compactor, gc_gen *gen, bool defragments, size_t spare_bytes)
 {
     *compactor = (gc_compactor){.visitor = {adjust_root, adjust_reference, adjust_interior}, .gen = gen};
     compactor->cache.buffers = compactor->buffers;
     gc_spans *spans = &gen->heap->spans;
     gc_sweep_finish(spans);
-    defragment(compactor);
+    if (defragments)
+        defragment(compactor);
 
     /* Room that could not be had even by promoting nothing is not worth sparing. */
     spare_bytes = gc_align_up(spare_bytes, GC_PAGE_BYTES);
@@ -195,8 +206,7 @@ void gc_compact_slide(gc_compactor *compactor)
     size_t hashes_used = 0;
     unsigned target = 0;
     for (unsigned i = 0; i < YOUNG_SPACES; i++) {
-        FOR_EACH_LIVE(object, &heap->spans, young_space(gen, i)->base, young_space(gen, i)->top)
-        {
+        FOR_EACH_LIVE(object, &heap->spans, young_space(gen, i)->base, young_space(gen, i)->top) {
             uint64_t header = object->header;
             gc_object *moved = gc_header_forwardee(header);
             size_t bytes = gc_size_of(&heap->layouts, object);

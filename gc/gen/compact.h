@@ -1,5 +1,6 @@
 /* The end of a full collection when sweeping is not enough. After marking and sweeping it
- *   - empties the sparsest spans of each class into the others, and adjusts references to what moved;
+ *   - if asked to, empties the sparsest spans of each class into the others, and adjusts references to what
+ * moved;
  *   - promotes every young object that fits, and plans to slide the rest down to the start of Eden, then
  *     of From, then of To;
  *   - adjusts references again, and builds the card table anew;
@@ -19,12 +20,14 @@ typedef struct {
     gc_gen *gen;
     gc_cache cache;
     gc_buffer buffers[GC_BUFFERS];
-    gc_stack hashes; /* the headers of sliding objects that have one, in the order that they slide */
-    gc_stack roots;  /* a slot, then its new value */
+    bool is_full[GC_BUFFERS];
+    bool defragmenting; /* old objects are moving, and young ones not yet */
+    gc_stack hashes;    /* the headers of sliding objects that have one, in the order that they slide */
+    gc_stack roots;     /* a slot, then its new value */
     uint64_t defragmented_bytes, promoted_bytes, promoted_objects;
 } gc_compactor;
 
-void gc_compact_plan(gc_compactor *compactor, gc_gen *gen, size_t spare_bytes);
+void gc_compact_plan(gc_compactor *compactor, gc_gen *gen, bool defragments, size_t spare_bytes);
 void gc_compact_adjust(gc_compactor *compactor);
 void gc_compact_slide(gc_compactor *compactor);
 

@@ -7,6 +7,7 @@
 #define WRITE_AHEAD_BYTES 256
 #define READ_AHEAD_BYTES 56
 #define LEAST_DEFERRED_BYTES 512
+#define LARGE_READ_AHEAD_BYTES 1024
 #define RANGE_SLOTS 256
 #define TO_BUFFER_BYTES (16 * GC_KIB)
 
@@ -31,9 +32,14 @@ static void push_range(gc_copier *copier, const gc_ref *slots, size_t count)
     gc_ref_range condemned = copier->condemned;
     gc_stack_reserve(&copier->slots, count);
     uint64_t *top = copier->slots.items + copier->slots.count;
-    while (count-- > 0) {
-        *top = (uintptr_t)&slots[count];
-        top += gc_range_holds(condemned, gc_peek(&slots[count]));
+    for (size_t end = count, begin; end > 0; end = begin) {
+        begin = gc_excess(end, GC_GLANCE_SLOTS);
+        if (end - begin == GC_GLANCE_SLOTS && !gc_any_in_range(&slots[begin], condemned))
+            continue;
+        for (size_t i = end; i-- > begin;) {
+            *top = (uintptr_t)&slots[i];
+            top += gc_range_holds(condemned, gc_peek(&slots[i]));
+        }
     }
     copier->slots.count = (size_t)(top - copier->slots.items);
 }
@@ -191,8 +197,8 @@ static gc_object *promote_large(gc_copier *copier, gc_object *object, uint64_t h
         return gc_header_forwardee(header);
     }
     const gc_outline *outline = gc_header_outline(copier->outlines, header);
-    copy->header = header;
-    copy_body(copy, object, bytes);
+    gc_stream_object(copy, header, object, bytes, (char *)object + LARGE_READ_AHEAD_BYTES);
+    gc_end_streaming();
     tally(copier->promoted, gc_header_age(header), bytes);
     set_top(copier, scan(copier, reserve_top(copier), copy, object, outline));
     gc_spans_install_large(spans, (uintptr_t)copy, bytes, outline->has_slots);

@@ -1,7 +1,7 @@
 /* Where `gen` puts a new object, and what it tries, in order, when there is no room:
  *   1  a young collection, if the old generation is likely to hold what it promotes;
  *   2  a full collection;
- *   3  one that compacts;
+ *   3  one that defragments;
  *   4  moving the boundary between the generations;
  *   5  the last two again, having cleared every soft reference. */
 #include "gc/gen/gen.h"
@@ -82,7 +82,7 @@ static gc_claim claim_at_once(gc_thread *thread, gc_request request)
     return fits ? claim_old(thread, request) : (gc_claim){0};
 }
 
-/* Returns whether a full collection compacted. */
+/* Returns whether a full collection defragmented. */
 static bool collect_young_first(gc_gen *gen, gc_full_options options, bool needs_full)
 {
     gc_young_outcome outcome = GC_YOUNG_EXPANDED_OLD;
@@ -90,11 +90,11 @@ static bool collect_young_first(gc_gen *gen, gc_full_options options, bool needs
         outcome = gc_gen_collect_young(gen, options.cause, options.forced);
     if (outcome == GC_YOUNG_SUFFICED && !needs_full)
         return false;
-    options.compacts = outcome == GC_YOUNG_FAILED;
-    bool compacted = gc_gen_collect_full(gen, options);
+    options.defragments = outcome == GC_YOUNG_FAILED;
+    bool defragmented = gc_gen_collect_full(gen, options);
     if (!options.forced)
         gc_note_progress(gen->heap, gen->crowded);
-    return compacted;
+    return defragmented;
 }
 
 static gc_claim claim_by_any_means(gc_thread *thread, gc_request request)
@@ -114,12 +114,12 @@ static gc_claim collect_and_claim(gc_thread *thread, gc_request request)
     bool for_old = bypasses_eden(gen, request), thrashing = gc_is_thrashing(heap);
     gc_full_options options = {ALLOCATION_FAILURE, .spare_bytes = for_old ? request.bytes : 0};
     if (!thrashing) {
-        bool compacted = collect_young_first(gen, options, for_old);
+        bool defragmented = collect_young_first(gen, options, for_old);
         gc_claim claim = claim_anywhere(thread, request);
         if (claim.address != 0)
             return claim;
-        if (!compacted)
-            gc_gen_collect_full(gen, (gc_full_options){ALLOCATION_FAILURE, .compacts = true,
+        if (!defragmented)
+            gc_gen_collect_full(gen, (gc_full_options){ALLOCATION_FAILURE, .defragments = true,
                                                        .spare_bytes = options.spare_bytes});
         claim = claim_by_any_means(thread, request);
         if (claim.address != 0)
@@ -127,7 +127,7 @@ static gc_claim collect_and_claim(gc_thread *thread, gc_request request)
     }
 
     size_t used_bytes = gc_used_bytes(heap);
-    options.compacts = true;
+    options.defragments = true;
     GC_CLEARING_SOFT(heap, gc_gen_collect_full(gen, options));
     gc_note_progress(heap, false);
     if (thrashing && gc_excess(used_bytes, gc_used_bytes(heap)) < gc_least_progress(heap))
@@ -171,16 +171,16 @@ static void release_memory(gc_thread *thread, const char *cause)
 {
     gc_stop_world(&thread->mutator);
     gc_gen_collect_full(gen_of(thread),
-                        (gc_full_options){cause, .forced = true, .compacts = true, .shrinks = true});
+                        (gc_full_options){cause, .forced = true, .defragments = true, .shrinks = true});
     gc_gen_release_unused(gen_of(thread));
     gc_resume_world(&thread->mutator);
 }
 
 static void stress(gc_thread *thread, uint64_t round)
 {
-    bool compacts = round / STRESS_ROUNDS_PER_FULL % 2;
+    bool defragments = round / STRESS_ROUNDS_PER_FULL % 2;
     stop_and_collect(thread, round % STRESS_ROUNDS_PER_FULL == 0 ? GC_COLLECT_ALL : GC_COLLECT_YOUNG,
-                     (gc_full_options){STRESS, .forced = true, .compacts = compacts});
+                     (gc_full_options){STRESS, .forced = true, .defragments = defragments});
 }
 
 static bool init(gc_heap *heap)

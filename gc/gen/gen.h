@@ -25,7 +25,7 @@ typedef struct {
     size_t old_capacity_bytes; /* using more calls for a full collection */
     size_t old_limit_bytes;    /* more than the old generation's share while it has borrowed from the young */
     unsigned shrink_percent;
-    bool fragmented;
+    bool fragmented; /* the next full collection should defragment */
     gc_promotion_history history;
 
     struct gc_scavenger *scavenger;
@@ -61,12 +61,12 @@ gc_young_outcome gc_gen_collect_young(gc_gen *gen, const char *cause, bool force
 typedef struct {
     const char *cause;
     bool forced;
-    bool compacts;      /* even if sweeping would do */
+    bool defragments;   /* whether or not it seems called for */
     bool shrinks;       /* eagerly */
     size_t spare_bytes; /* of the old generation, to keep free rather than promote into */
 } gc_full_options;
 
-/* True if it compacted. */
+/* True if it defragmented. */
 bool gc_gen_collect_full(gc_gen *gen, gc_full_options options);
 /* Frees a young space from `top` on. */
 void gc_gen_cut_space(gc_gen *gen, gc_bump_space *space, uintptr_t top);

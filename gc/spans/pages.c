@@ -13,7 +13,7 @@ void gc_pages_init(gc_pages *pages, size_t first, size_t end, size_t limit_count
     *pages = (gc_pages){
         .first = first, .end = end, .high = first, .limit_count = limit_count, .lowest_freed = end};
     pages->taken = gc_map(bitmap_bytes(pages));
-    pages->resident = gc_map(bitmap_bytes(pages));
+    pages->idle = gc_map(bitmap_bytes(pages));
     for (size_t count = 0; count <= GC_MAX_SPAN_PAGES; count++)
         pages->hints[count] = first;
 }
@@ -21,7 +21,7 @@ void gc_pages_init(gc_pages *pages, size_t first, size_t end, size_t limit_count
 void gc_pages_free(gc_pages *pages)
 {
     gc_unmap(pages->taken, bitmap_bytes(pages));
-    gc_unmap(pages->resident, bitmap_bytes(pages));
+    gc_unmap(pages->idle, bitmap_bytes(pages));
 }
 
 /* A freed page may complete a run that starts a little before it. */
@@ -33,13 +33,14 @@ static void lower_hints(gc_pages *pages)
     pages->lowest_freed = pages->end;
 }
 
-static size_t find_run(const gc_pages *pages, size_t from, size_t count)
+/* The first run of bits that equal `value`, or `end`. */
+static size_t find_run(const uint64_t *bitmap, bool value, size_t from, size_t end, size_t count)
 {
     for (;;) {
-        size_t start = gc_bitmap_find(pages->taken, from, pages->end, false);
-        if (start + count > pages->end)
-            return pages->end;
-        from = gc_bitmap_find(pages->taken, start, start + count, true);
+        size_t start = gc_bitmap_find(bitmap, from, end, value);
+        if (start + count > end)
+            return end;
+        from = gc_bitmap_find(bitmap, start, start + count, !value);
         if (from == start + count)
             return start;
     }
@@ -50,42 +51,67 @@ static size_t first_fit(gc_pages *pages, size_t count)
     if (pages->lowest_freed != pages->end)
         lower_hints(pages);
     size_t hinted = gc_min(count, GC_MAX_SPAN_PAGES);
-    size_t page = pages->hints[hinted] = find_run(pages, pages->hints[hinted], hinted);
-    return count == hinted ? page : find_run(pages, page, count);
+    size_t page = pages->hints[hinted] =
+        find_run(pages->taken, false, pages->hints[hinted], pages->end, hinted);
+    return count == hinted ? page : find_run(pages->taken, false, page, pages->end, count);
+}
+
+/* At the limit, each page that is made resident has to be paid for by giving another back. */
+static size_t choose_run(gc_pages *pages, size_t count)
+{
+    size_t page = first_fit(pages, count);
+    if (page >= pages->high || pages->resident_count + count <= pages->limit_count)
+        return page;
+    size_t idle_page = find_run(pages->idle, true, page, pages->high, count);
+    return idle_page < pages->high ? idle_page : page;
 }
 
 static size_t count_dirty(const gc_pages *pages, size_t page, size_t count)
 {
-    while (count > 0 && !gc_bitmap_test(pages->resident, page + count - 1))
+    while (count > 0 && !gc_bitmap_test(pages->idle, page + count - 1))
         count--;
     return count;
+}
+
+static size_t discard(gc_pages *pages, size_t start, size_t end)
+{
+    if (!gc_discard(gc_page_address(start), (end - start) * GC_PAGE_BYTES))
+        return 0;
+    pages->resident_count -= gc_bitmap_fill(pages->idle, start, end, false);
+    return end - start;
+}
+
+/* The lowest holes are those that first fit has been passing over. */
+static void release_lowest(gc_pages *pages, size_t count)
+{
+    for (size_t end = pages->first; count > 0 && end < pages->high;) {
+        size_t start = gc_bitmap_find(pages->idle, end, pages->high, true);
+        end = gc_bitmap_find(pages->idle, start, gc_min(start + count, pages->high), false);
+        count -= discard(pages, start, end);
+    }
 }
 
 size_t gc_pages_take(gc_pages *pages, size_t count, size_t *dirty_count)
 {
     if (pages->taken_count + count > pages->limit_count)
         return 0;
-    size_t page = first_fit(pages, count);
+    size_t page = choose_run(pages, count);
     if (page == pages->end)
         return 0;
     *dirty_count = count_dirty(pages, page, count);
     pages->taken_count += gc_bitmap_fill(pages->taken, page, page + count, true);
-    pages->resident_count += gc_bitmap_fill(pages->resident, page, page + count, true);
+    pages->resident_count += count - gc_bitmap_fill(pages->idle, page, page + count, false);
     pages->high = gc_max(pages->high, page + count);
     if (pages->resident_count > pages->limit_count)
-        gc_pages_release(pages, pages->resident_count - pages->limit_count);
+        release_lowest(pages, pages->resident_count - pages->limit_count);
     return page;
 }
 
 void gc_pages_give_back(gc_pages *pages, size_t page, size_t count)
 {
     pages->taken_count -= gc_bitmap_fill(pages->taken, page, page + count, false);
+    gc_bitmap_fill(pages->idle, page, page + count, true);
     pages->lowest_freed = gc_min(pages->lowest_freed, page);
-}
-
-static bool is_idle(const gc_pages *pages, size_t page)
-{
-    return gc_bitmap_test(pages->resident, page) && !gc_bitmap_test(pages->taken, page);
 }
 
 size_t gc_pages_release(gc_pages *pages, size_t count)
@@ -93,24 +119,18 @@ size_t gc_pages_release(gc_pages *pages, size_t count)
     size_t released = 0;
     for (size_t end = pages->high; end > pages->first && released < count;) {
         size_t word = (end - 1) / 64, start = end;
-        if ((pages->resident[word] & ~pages->taken[word]) == 0) {
-            end = word * 64;
-            continue;
-        }
-        while (released + end - start < count && is_idle(pages, start - 1))
+        while (released + end - start < count && gc_bitmap_test(pages->idle, start - 1))
             start--;
-        if (start < end && gc_discard(gc_page_address(start), (end - start) * GC_PAGE_BYTES))
-            released += gc_bitmap_fill(pages->resident, start, end, false);
-        end = start < end ? start : end - 1;
+        released += discard(pages, start, end);
+        end = start < end ? start : pages->idle[word] == 0 ? word * 64 : end - 1;
     }
-    pages->resident_count -= released;
     return released;
 }
 
 void gc_pages_touch(gc_pages *pages, size_t count)
 {
     gc_touch(gc_page_address(pages->first), count * GC_PAGE_BYTES);
-    pages->resident_count += gc_bitmap_fill(pages->resident, pages->first, pages->first + count, true);
+    pages->resident_count += gc_bitmap_fill(pages->idle, pages->first, pages->first + count, true);
     pages->high = gc_max(pages->high, pages->first + count);
 }
 

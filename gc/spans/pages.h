@@ -3,7 +3,7 @@
  * There are more addresses than may be used at once, so what runs out is the count of pages, seldom a
  * long enough hole. The caller holds the span heap's lock.
  *
- *   P1  Taken pages are resident. A page that is not resident reads as zero.
+ *   P1  A page that is neither taken nor idle is not resident, and reads as zero.
  *   P2  No run of n free pages starts below hints[n]; the last hint serves all longer runs too. */
 #ifndef GC_SPANS_PAGES_H
 #define GC_SPANS_PAGES_H
@@ -12,8 +12,8 @@
 
 typedef struct {
     size_t first, end;
-    size_t high; /* no page from here on was ever taken */
-    uint64_t *taken, *resident;
+    size_t high;            /* no page from here on was ever taken */
+    uint64_t *taken, *idle; /* idle: free, but resident */
     size_t taken_count, resident_count;
     size_t limit_count; /* on both of those */
     size_t hints[GC_MAX_SPAN_PAGES + 1];

@@ -6,6 +6,7 @@
 #include "gc/spans/classes.h"
 
 #define GC_CARD_WORDS (GC_CARD_BYTES / sizeof(gc_ref))
+#define GC_GLANCE_SLOTS 16
 #define GC_KERNEL_SLACK 8 /* a kernel may scribble on this many entries after its output */
 
 /* The references from `low` up to, but not including, low + count. */
@@ -48,6 +49,19 @@ void gc_end_streaming(void);
 GC_INLINE bool gc_range_holds(gc_ref_range range, gc_ref ref)
 {
     return ref - range.low < range.count;
+}
+
+/* A glance at GC_GLANCE_SLOTS slots, to skip the empty stretches of an array. It orders nothing. */
+__attribute__((no_sanitize("thread"))) static inline bool gc_any_in_range(const gc_ref *slots,
+                                                                          gc_ref_range range)
+{
+    typedef gc_ref four __attribute__((vector_size(16), aligned(4)));
+    typedef uint64_t two __attribute__((vector_size(16)));
+    two any = {0};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GC_GLANCE_SLOTS; i += 4)
+        any |= (two)(*(const four *)&slots[i] - range.low < range.count);
+    return (any[0] | any[1]) != 0;
 }
 
 #endif

@@ -37,10 +37,15 @@ static void scan_part(gc_marker *marker, gc_object *object, size_t part)
     gc_ref *limit =
         gc_slot_at(object, gc_min(end, outline->elements_at + gc_array_length(object) * sizeof(gc_ref)));
     gc_ref *found = marker->found + marker->found_count;
-    for (; slot < limit; slot++) {
-        gc_ref ref = gc_acquire(slot);
-        *found = ref;
-        found += ref != 0;
+    for (gc_ref *stop; slot < limit; slot = stop) {
+        stop = limit - slot > GC_GLANCE_SLOTS ? slot + GC_GLANCE_SLOTS : limit;
+        if (stop - slot == GC_GLANCE_SLOTS && !gc_any_in_range(slot, (gc_ref_range){1, UINT32_MAX}))
+            continue;
+        for (; slot < stop; slot++) {
+            gc_ref ref = gc_acquire(slot);
+            *found = ref;
+            found += ref != 0;
+        }
     }
     marker->found_count = (size_t)(found - marker->found);
 }
