@@ -228,8 +228,8 @@ static const void *link_call_site(const linker *l)
 static const void *link_type_test(const linker *l)
 {
     vm_op op = l->opcode == BC_OP_checkcast ? OP_check_cast : OP_instance_of;
-    if (!l->frame->slots[l->words[1].b].ref) /* null does not resolve the class */
-        return op_handlers[op].handler;
+    if (!l->frame->slots[l->words[1].b].ref)
+        return settle(l, OP_test_null);
     vm_class *class = resolve_class(l->thread, l->class, l->index);
     if (!class)
         return NULL;

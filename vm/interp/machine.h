@@ -295,6 +295,15 @@ OPERATION(instance_of)
     return advance(m, 3);
 }
 
+/* Either of those while it has seen only null, which does not resolve the class. Both results are all zeroes.
+ */
+OPERATION(test_null)
+{
+    REQUIRE(!SLOT(b).ref, link);
+    SLOT(a) = VM_VOID;
+    return advance(m, 3);
+}
+
 OPERATION(monitor_enter)
 {
     REQUIRE(SLOT(b).ref, null_pointer);

@@ -154,6 +154,12 @@ SLOW_PATH(register_finalizer)
     return frame->pc + 2;
 }
 
+SLOW_PATH(link)
+{
+    link_instruction(thread, frame);
+    return frame->pc;
+}
+
 SLOW_PATH(monitor_enter)
 {
     monitor_enter(thread, SLOT(b).ref);
