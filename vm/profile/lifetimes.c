@@ -22,18 +22,22 @@ static uint32_t census_count;
 static uint64_t due_bytes = LEAST_GAP_BYTES;
 static uint64_t due_cpu_ns; /* UINT64_MAX while one is being taken */
 
-static uint64_t cpu_ns(void)
+/* Tracing the dead is left out of the budget. It comes in lumps, which would blind the recording just after
+ * a large structure dies, and it visits each object only once. */
+static uint64_t dead_tracing_ns;
+
+static uint64_t budgeted_cpu_ns(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec - dead_tracing_ns;
 }
 
 bool lifetimes_claim_census(uint64_t now_bytes)
 {
     if (now_bytes < due_bytes)
         return false;
-    bool is_due = cpu_ns() >= __atomic_load_n(&due_cpu_ns, __ATOMIC_RELAXED);
+    bool is_due = budgeted_cpu_ns() >= __atomic_load_n(&due_cpu_ns, __ATOMIC_RELAXED);
     uint64_t gap_bytes = LEAST_GAP_BYTES + now_bytes / CENSUSES_PER_RUN;
     due_bytes = now_bytes + (is_due ? gap_bytes : gap_bytes / 8);
     if (is_due)
@@ -43,9 +47,9 @@ bool lifetimes_claim_census(uint64_t now_bytes)
 
 void lifetimes_collect(vm_thread *thread)
 {
-    uint64_t start_ns = cpu_ns();
+    uint64_t start_ns = budgeted_cpu_ns();
     gc_collect(thread->mutator, GC_COLLECT_ALL, CAUSE);
-    uint64_t end_ns = cpu_ns();
+    uint64_t end_ns = budgeted_cpu_ns();
     __atomic_store_n(&due_cpu_ns, end_ns + (end_ns - start_ns) * 100 / BUDGET_PERCENT, __ATOMIC_RELAXED);
 }
 
@@ -132,7 +136,9 @@ static json_t *kept_garbage(const sample *samples, size_t count)
 json_t *lifetimes_census(const sample *samples, size_t count, uint64_t now_bytes, const gc_cycle_event *cycle)
 {
     census = census ?: gc_census_create(vm.heap);
+    uint64_t start_ns = budgeted_cpu_ns();
     gc_census_take(census);
+    dead_tracing_ns += budgeted_cpu_ns() - start_ns;
     uint64_t live_bytes = 0;
     double live_objects = 0;
     for (size_t i = 0; i < count; i++) {
