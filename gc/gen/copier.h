@@ -1,7 +1,7 @@
 /* One thread's part in a young collection.
  *
- * Its stack holds slots, not objects. A slot passes through a short FIFO: its target is prefetched on the
- * way in and first read on the way out, so many cache misses are under way at once (Garner, Blackburn and
+ * Its stack holds slots, not objects. They come off it in batches: one batch's targets are prefetched while
+ * the batch before is copied, so many cache misses are under way at once (after Garner, Blackburn and
  * Frampton, ISMM 2007). */
 #ifndef GC_GEN_COPIER_H
 #define GC_GEN_COPIER_H
@@ -60,8 +60,15 @@ typedef struct gc_copier {
 
 gc_copier *gc_copier_create(gc_scavenger *scavenger);
 void gc_copier_destroy(gc_copier *copier);
-/* Works through its stack, but returns after a few hundred slots. True if it emptied it. */
+/* Works through its stack, but returns after a thousand slots or so. True if it emptied it. */
 bool gc_copier_work(gc_copier *copier);
+
+/* ---- slots.c: each pushes the slots that hold a condemned object. ---- */
+
+void gc_copier_push_reference(gc_visitor *visitor, gc_ref *slot);
+void gc_copier_push_interior(gc_visitor *visitor, void **slot);
+void gc_copier_push_range(gc_copier *copier, const gc_ref *slots, size_t count);
+void gc_copier_scan_unmasked(gc_copier *copier, gc_object *object, const gc_outline *outline);
 
 GC_INLINE bool gc_is_condemned(const gc_scavenger *scavenger, const void *address)
 {

@@ -1,7 +1,5 @@
 #include "gc/trace/kernels.h"
 
-#include "gc/core/bitmap.h"
-
 #include <string.h>
 
 #define CARDS_AHEAD 8
@@ -109,14 +107,7 @@ __attribute__((no_sanitize("thread"))) static size_t sift(const gc_ref *words, c
 
 const gc_kernels gc_portable_kernels = {gather, drain, sift};
 
-#if defined(__has_feature)
-#if __has_feature(thread_sanitizer)
-#define PORTABLE_ONLY
-#endif
-#endif
-
-/* ThreadSanitizer cannot be told that on x86 a vector load is an acquiring load of each word. */
-#if !defined(__x86_64__) || defined(__SANITIZE_THREAD__) || defined(PORTABLE_ONLY)
+#ifndef GC_X86_KERNELS
 
 const gc_kernels *gc_choose_kernels(void)
 {
@@ -137,6 +128,10 @@ void gc_end_streaming(void)
 #else
 
 #include <immintrin.h>
+
+GC_CACHE_ALIGNED const uint64_t gc_chosen_offsets[16][4] = {
+    {0},  {0},     {4},     {0, 4},     {8},     {0, 8},     {4, 8},     {0, 4, 8},
+    {12}, {0, 12}, {4, 12}, {0, 4, 12}, {8, 12}, {0, 8, 12}, {4, 8, 12}, {0, 4, 8, 12}};
 
 void gc_stream_object(gc_object *to, uint64_t header, const gc_object *from, size_t bytes, const void *next)
 {

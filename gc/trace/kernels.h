@@ -2,8 +2,20 @@
 #ifndef GC_TRACE_KERNELS_H
 #define GC_TRACE_KERNELS_H
 
+#include "gc/core/bitmap.h"
 #include "gc/core/object.h"
 #include "gc/spans/classes.h"
+
+/* ThreadSanitizer cannot be told that on x86 a vector load is an acquiring load of each word. */
+#if defined(__has_feature)
+#define GC_HAS_FEATURE(feature) __has_feature(feature)
+#else
+#define GC_HAS_FEATURE(feature) 0
+#endif
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !GC_HAS_FEATURE(thread_sanitizer)
+#define GC_X86_KERNELS
+#include <emmintrin.h>
+#endif
 
 #define GC_CARD_WORDS (GC_CARD_BYTES / sizeof(gc_ref))
 #define GC_GLANCE_SLOTS 16
@@ -62,6 +74,40 @@ __attribute__((no_sanitize("thread"))) static inline bool gc_any_in_range(const 
     for (size_t i = 0; i < GC_GLANCE_SLOTS; i += 4)
         any |= (two)(*(const four *)&slots[i] - range.low < range.count);
     return (any[0] | any[1]) != 0;
+}
+
+#ifdef GC_X86_KERNELS
+/* For each choice of words out of four, their offsets, packed to the front. */
+extern const uint64_t gc_chosen_offsets[16][4];
+#endif
+
+/* For each word that the mask picks and whose value is in the range, pushes the address of the same slot.
+ * Returns the new top. */
+GC_INLINE uint64_t *gc_push_slots_in_range(uint64_t *top, const gc_ref *slots, const gc_ref *values,
+                                           uint64_t mask, gc_ref_range range)
+{
+#ifdef GC_X86_KERNELS
+    __m128i low = _mm_set1_epi32((int)(range.low ^ 1u << 31)),
+            limit = _mm_set1_epi32((int)(range.count ^ 1u << 31));
+    for (;; mask >>= 4, values += 4, slots += 4) {
+        __m128i in_range =
+            _mm_cmpgt_epi32(limit, _mm_sub_epi32(_mm_loadu_si128((const __m128i *)values), low));
+        size_t choice = mask & (unsigned)_mm_movemask_ps(_mm_castsi128_ps(in_range));
+        __m128i base = _mm_set1_epi64x((long long)slots);
+        const __m128i *offsets = (const __m128i *)gc_chosen_offsets[choice];
+        _mm_storeu_si128((__m128i *)top, _mm_add_epi64(base, offsets[0]));
+        _mm_storeu_si128((__m128i *)top + 1, _mm_add_epi64(base, offsets[1]));
+        top += gc_count_bits(choice);
+        if (GC_LIKELY(mask < 16))
+            return top;
+    }
+#else
+    for (; mask != 0; mask &= mask - 1) {
+        *top = (uintptr_t)&slots[gc_lowest_bit(mask)];
+        top += gc_range_holds(range, values[gc_lowest_bit(mask)]);
+    }
+    return top;
+#endif
 }
 
 #endif
