@@ -242,7 +242,7 @@ GC_INLINE edge *take_batch(gc_copier *copier, uint64_t **top, edge *batch)
         if (GC_UNLIKELY(!gc_range_holds(copier->condemned, ref)))
             continue;
         __builtin_prefetch(gc_decode(ref), 1);
-        __builtin_prefetch((char *)gc_decode(ref) + READ_AHEAD_BYTES);
+        __builtin_prefetch((char *)gc_decode(ref) + READ_AHEAD_BYTES, 1);
         *batch++ = (edge){(gc_ref *)item, gc_decode(ref)};
     }
     return batch;
