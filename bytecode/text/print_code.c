@@ -103,7 +103,8 @@ static void print_comment(const listing *l, uint32_t pc)
         dis_format(l->p, "  ; @%u", pc);
     if (l->frees != NULL && l->frees[pc] != NULL)
         dis_format(l->p, "%s", l->frees[pc]);
-    for (const note *copy = l->p->shown & BC_SHOW_MAPS ? l->copies[pc] : NULL; copy != NULL; copy = copy->next) {
+    for (const note *copy = l->p->shown & BC_SHOW_MAPS ? l->copies[pc] : NULL; copy != NULL;
+         copy = copy->next) {
         bc_frames_references(l->frames, copy->value, l->bits);
         dis_format(l->p, "  ; roots:");
         print_slots(l, "locals", 0, l->code->max_locals);

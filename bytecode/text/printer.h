@@ -11,7 +11,7 @@ typedef struct {
     const bc_class *class;
     unsigned shown;
     const bc_class *const *known_classes; /* NULL unless frees are shown */
-    FILE *out; /* NULL during the rehearsal that finds a method's labels */
+    FILE *out;                            /* NULL during the rehearsal that finds a method's labels */
     bc_guard guard;
     bc_arena arena;      /* freed after each method */
     const bc_flow *flow; /* NULL outside code */
