@@ -66,7 +66,8 @@ bool runner_is_present(runner which);
 /* Adds one sample of each measure, or sets `failure`. */
 void series_run(series *runs, double time_limit_s);
 
-/* Prints the table of the part "sizes". */
+/* Each prints its table: the parts "sizes" and "scaling". */
 void temporaries_measure(int repeats, double time_limit_s);
+void scaling_measure(int repeats, double time_limit_s);
 
 #endif

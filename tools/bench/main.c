@@ -14,8 +14,22 @@
 /* Start-up is short and noisy, so it gets this many times the runs. */
 #define STARTUP_FACTOR 10
 
-/* The one part that is not a contest between whole programs. */
-#define SIZES_PART "sizes"
+/* The parts that are not contests between whole programs. */
+static const struct {
+    const char *name, *description;
+    void (*measure)(int repeats, double time_limit_s);
+} studies[] = {
+    {"sizes", "the cost of a temporary by its size, with early free on and off", temporaries_measure},
+    {"scaling", "pauses and marking beside 50 MiB to 5 GiB of live data", scaling_measure},
+};
+
+static bool is_study(const char *part)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(studies); i++)
+        if (strcmp(part, studies[i].name) == 0)
+            return true;
+    return false;
+}
 
 #define AS_LABEL(NAME, label) label,
 static const char *const measure_labels[] = {MEASURES(AS_LABEL)};
@@ -48,7 +62,7 @@ static GPtrArray *choose_contests(char **parts)
 {
     for (char **part = parts; *part != NULL; part++) {
         const contest *match = contests;
-        while (strcmp(match->part, *part) != 0 && strcmp(*part, SIZES_PART) != 0)
+        while (strcmp(match->part, *part) != 0 && !is_study(*part))
             if ((++match)->part == NULL)
                 fail_usage("there is no part '%s'", *part);
     }
@@ -167,8 +181,8 @@ static char *describe_parts(void)
         for (size_t i = 1; match->sides[i] != NULL; i++)
             g_string_append_printf(text, i == 1 ? " against %s" : ", %s", match->sides[i]->name);
     }
-    g_string_append_printf(text, "\n  %-9s the cost of a temporary by its size, with early free on and off",
-                           SIZES_PART);
+    for (size_t i = 0; i < G_N_ELEMENTS(studies); i++)
+        g_string_append_printf(text, "\n  %-9s %s", studies[i].name, studies[i].description);
     return g_string_free(text, FALSE);
 }
 
@@ -202,9 +216,9 @@ int main(int argc, char **argv)
     }
     for (size_t i = 0; i < chosen->len; i++)
         print_contest(all, chosen->pdata[i], subjects);
-    if (!child_interrupted() &&
-        (*parts == NULL ? only == NULL : g_strv_contains((const char **)parts, SIZES_PART)))
-        temporaries_measure(repeats, limit_s);
+    for (size_t i = 0; i < G_N_ELEMENTS(studies) && !child_interrupted(); i++)
+        if (*parts == NULL ? only == NULL : g_strv_contains((const char **)parts, studies[i].name))
+            studies[i].measure(repeats, limit_s);
 
     bool any_failed = false;
     for (size_t i = 0; i < all->len; i++)
