@@ -117,7 +117,7 @@ json_t *lifetimes_survival(const lifetimes *lives)
     json_t *curve = json_array();
     double last_time = lives->count > 0 ? lives->censuses[lives->count - 1].time : 0;
     double least_age = 128 << 10; /* samples are too sparse for less */
-    for (int step = 0; least_age * exp2(step / 2.0) < last_time; step++) {
+    for (int step = 0; least_age * exp2(step / 2.0) < last_time / 4; step++) {
         double young = least_age * exp2(step / 2.0), old = young * M_SQRT2, alive = 0, born = 0;
         for (size_t i = 0; i < lives->count; i++) {
             const census *taken = &lives->censuses[i];

@@ -48,7 +48,8 @@ moment lifetimes_at(const lifetimes *lives, double time);
 double live_within(const moment *when, double age);
 double live_in_all(const moment *when);
 
-/* [{age_bytes, share}]: how much is still alive at each age, over the whole run. */
+/* [{age_bytes, share}]: how much is still alive at each age, over the whole run. It ends at a quarter of
+ * the run, since only what was made at the start can be much older. */
 json_t *lifetimes_survival(const lifetimes *lives);
 
 #endif

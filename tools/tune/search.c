@@ -35,6 +35,8 @@ static candidate at_best_threshold(const model *calibrated, tuning_goal goal, se
     candidate best = {.predicted.cost_ms = INFINITY, .score = INFINITY};
     for (size_t i = 0; i < G_N_ELEMENTS(thresholds); i++) {
         tried.threshold = thresholds[i];
+        if (tried.threshold == 0 && tried.survivor_ratio < 8)
+            continue; /* large survivor spaces that are never used */
         work predicted = model_predict(calibrated, tried, fmin(goal.most_ms, best.score));
         double score = goal_score(goal, tried.sizes.heap_bytes, &predicted);
         if (score < 0.999 * best.score)

@@ -28,7 +28,11 @@ function powerTicks(scale, base) {
 function scaleOptions({ title, format, base, max, ticks }, values) {
     const shared = {
         title: { display: true, text: title },
-        ticks: { callback: (/** @type {number | string} */ value) => format(Number(value)), maxRotation: 0 },
+        ticks: {
+            callback: (/** @type {number | string} */ value) => format(Number(value)),
+            maxRotation: 0,
+            includeBounds: false,
+        },
         grid: { color: "#edf0f3" },
     };
     if (base === undefined) {
