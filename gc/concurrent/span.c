@@ -200,7 +200,7 @@ static bool init(gc_heap *heap)
     if (!gc_heap_reserve(heap, 0, heap->sizes.max.heap_bytes))
         return false;
     if (heap->config.pretouch)
-        gc_pages_touch(&heap->spans.pages, heap->sizes.initial.heap_bytes / GC_PAGE_BYTES);
+        gc_spans_pretouch(&heap->spans, heap->sizes.initial.heap_bytes);
     gc_cycles *cycles = heap->collector = gc_reallocate(NULL, sizeof *cycles);
     *cycles = (gc_cycles){0};
     cycles->shared_cache.buffers = cycles->shared_buffers;

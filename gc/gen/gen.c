@@ -192,7 +192,6 @@ static bool init(gc_heap *heap)
         free(gen);
         return false;
     }
-    gc_cards_init(&heap->cards, heap->end);
     gen->scavenger = gc_scavenger_create(gen);
     return true;
 }

@@ -33,7 +33,7 @@ typedef struct {
 
 /* ---- sizing.c ---- */
 
-/* Reserves the heap and lays out the spaces. */
+/* Reserves the heap and its card table, and lays out the spaces. */
 bool gc_gen_lay_out(gc_gen *gen);
 void gc_gen_adapt_threshold(gc_gen *gen, uint64_t id, const gc_by_age bytes);
 void gc_gen_note_promotion(gc_gen *gen, size_t bytes);

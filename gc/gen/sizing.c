@@ -44,6 +44,19 @@ static gc_bump_space empty_space(const gc_heap *heap, uintptr_t base)
     return (gc_bump_space){base, base, base, 0, heap->block_starts};
 }
 
+static void pretouch(gc_gen *gen)
+{
+    gc_heap *heap = gen->heap;
+    const gc_bump_space *spaces[] = {&gen->eden, gen->from, gen->to};
+    for (size_t i = 0; i < sizeof spaces / sizeof *spaces; i++) {
+        gc_touch(spaces[i]->base, gc_bump_capacity(spaces[i]));
+        gc_spans_pretouch_marks(&heap->spans, spaces[i]->base, gc_bump_capacity(spaces[i]));
+    }
+    gc_spans_pretouch(&heap->spans, gen->old_capacity_bytes);
+    gc_touch((uintptr_t)heap->cards.cards + heap->spans_base / GC_CARD_BYTES,
+             gen->old_capacity_bytes / GC_CARD_BYTES);
+}
+
 bool gc_gen_lay_out(gc_gen *gen)
 {
     gc_heap *heap = gen->heap;
@@ -62,12 +75,9 @@ bool gc_gen_lay_out(gc_gen *gen)
     gen->old_capacity_bytes = initial->old_bytes;
     set_old_limit(gen, max->old_bytes);
 
-    if (heap->config.pretouch) {
-        gc_touch(gen->eden.base, initial->eden_bytes);
-        gc_touch(gen->from->base, initial->survivor_bytes);
-        gc_touch(gen->to->base, initial->survivor_bytes);
-        gc_pages_touch(&heap->spans.pages, initial->old_bytes / GC_PAGE_BYTES);
-    }
+    gc_cards_init(&heap->cards, heap->end);
+    if (heap->config.pretouch)
+        pretouch(gen);
     return true;
 }
 

@@ -39,6 +39,10 @@ static void create_span(gc_spans *spans, size_t page, size_t pages, unsigned spa
         gc_poke(&spans->records[i].first_page, page);
         gc_poke(&spans->page_classes[i], span_class);
     }
+    /* They are zero already. But reading a new page of a bitmap before writing it would fault twice. */
+    gc_poke(&spans->live[page * GC_PAGE_WORDS], 0);
+    if (!spans->records_objects)
+        gc_poke(&spans->marks[page * GC_PAGE_WORDS], 0);
     gc_span *span = &spans->records[page];
     span->pages = pages;
     span->cursor = 0;
@@ -146,6 +150,20 @@ size_t gc_span_count_live(const gc_spans *spans, size_t page)
     for (size_t i = 0; i < spans->records[page].pages * GC_PAGE_WORDS; i++)
         count += gc_count_bits(live[i]);
     return count;
+}
+
+void gc_spans_pretouch(gc_spans *spans, size_t bytes)
+{
+    size_t first = spans->pages.first, count = bytes / GC_PAGE_BYTES;
+    gc_pages_touch(&spans->pages, count);
+    gc_touch((uintptr_t)(spans->records + first), count * sizeof(gc_span));
+    gc_spans_pretouch_marks(spans, gc_page_address(first), bytes);
+}
+
+void gc_spans_pretouch_marks(gc_spans *spans, uintptr_t start, size_t bytes)
+{
+    gc_touch((uintptr_t)spans->live + gc_mark_bitmap_bytes(start), gc_mark_bitmap_bytes(bytes));
+    gc_touch((uintptr_t)spans->marks + gc_mark_bitmap_bytes(start), gc_mark_bitmap_bytes(bytes));
 }
 
 void gc_spans_set_limit(gc_spans *spans, size_t limit_bytes)

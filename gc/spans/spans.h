@@ -47,6 +47,9 @@ typedef struct {
 void gc_spans_init(gc_spans *spans, uintptr_t base, uintptr_t end, size_t limit_bytes,
                    const gc_config *config);
 void gc_spans_free(gc_spans *spans);
+/* Makes resident the first pages and their side tables; or only the bitmaps, for any part of the heap. */
+void gc_spans_pretouch(gc_spans *spans, size_t bytes);
+void gc_spans_pretouch_marks(gc_spans *spans, uintptr_t start, size_t bytes);
 void gc_spans_set_limit(gc_spans *spans, size_t limit_bytes);
 size_t gc_spans_taken_bytes(gc_spans *spans);
 /* Gives up to `most_bytes` of free pages back to the system, while more than `keep_bytes` are resident. */
