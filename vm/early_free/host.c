@@ -57,7 +57,7 @@ static bool runs_as_written(const vm_method *method)
     for (size_t i = 0; i < COUNT_OF(faithful); i++)
         if (starts_with(method->owner->name, faithful[i]))
             return true;
-    return method->access & BC_ACC_NATIVE || !intrinsic_find(method);
+    return method->access & BC_ACC_NATIVE || !(intrinsic_find(method) || native_replaces(method));
 }
 
 static bc_escape_reason find_target(void *unused, const bc_method *caller, const bc_instruction *call,

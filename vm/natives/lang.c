@@ -22,24 +22,7 @@ static vm_value intern(vm_thread *thread, vm_value *arguments)
     return VM_REF(string_intern(thread, &arguments[0].ref));
 }
 
-/* Nothing here records the protection domains on a stack, so a security manager would allow everything. */
-#define SET_SECURITY_MANAGER "implSetSecurityManager"
-
-static vm_value set_security_manager(vm_thread *thread, vm_value *arguments)
-{
-    if (arguments[0].ref)
-        throw_unsupported(thread, "the security manager");
-    return VM_VOID;
-}
-
-bool native_replaces(const vm_method *method)
-{
-    return strcmp(method->name, SET_SECURITY_MANAGER) == 0 &&
-           class_is_boot(method->owner, "java/lang/System");
-}
-
 const vm_native_entry lang_natives[] = {
-    {"java/lang/System", SET_SECURITY_MANAGER, NULL, set_security_manager},
     {"java/lang/Object", "clone", NULL, clone_object},
     {"java/lang/System", "arraycopy", NULL, copy_array},
     {JAVA_STRING, "intern", NULL, intern},

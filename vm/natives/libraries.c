@@ -12,7 +12,7 @@ static bool is_jdk_library(const char *path, const char *name)
 
 JNIEXPORT void *JVM_LoadLibrary(const char *path, jboolean must_load)
 {
-    const char *left_out = is_jdk_library(path, "awt_xawt") ? "Tenure does not support desktop UI" : NULL;
+    const char *left_out = is_jdk_library(path, "awt_xawt") ? NO_DESKTOP : NULL;
     void *library = left_out ? NULL : dlopen(path, RTLD_LAZY);
     if (!library && (must_load || left_out)) {
         AUTO_FREE char *reason = vm_format("%s", left_out ? left_out : dlerror());

@@ -22,7 +22,7 @@ typedef struct {
 /* clang-format off */
 #define NATIVE_TABLES(X)                                                                                     \
     X(lang) X(unsafe) X(thread) X(class) X(nesting) X(member) X(reflective_call) X(array) X(loading)         \
-    X(stack) X(module) X(invoke) X(perf) X(guest)                                                            \
+    X(stack) X(module) X(invoke) X(perf) X(guest) X(replaced)                                                \
     X(memory_bean) X(notification) X(runtime_bean) X(thread_bean)
 /* clang-format on */
 #define DECLARE_NATIVE_TABLE(name) extern const vm_native_entry name##_natives[];
@@ -45,6 +45,7 @@ bool native_replaces(const vm_method *method);
 void *native_find_function(vm_thread *thread, vm_method *method);
 /* For a native that has nothing to do in this VM, such as most classes' registerNatives. */
 vm_value native_do_nothing(vm_thread *thread, vm_value *arguments);
+#define NO_DESKTOP "Tenure does not support desktop UI"
 /* Throws UnsupportedOperationException for a part of the JDK that is left out. */
 void throw_unsupported(vm_thread *thread, const char *feature);
 

@@ -1,0 +1,36 @@
+/* Methods of the class library whose bytecode must not run, because it leads to something that is left out.
+ */
+#include "vm/classes/known.h"
+#include "vm/natives/natives.h"
+#include "vm/objects/strings.h"
+
+#include <string.h>
+
+#define GRAPHICS_INFO "sun/awt/PlatformGraphicsInfo"
+
+/* Nothing here records the protection domains on a stack, so a security manager would allow everything. */
+static vm_value set_security_manager(vm_thread *thread, vm_value *arguments)
+{
+    if (arguments[0].ref)
+        throw_unsupported(thread, "the security manager");
+    return VM_VOID;
+}
+
+/* With a display or without one, images can be drawn, and a window gets a HeadlessException that says why. */
+SIMPLE_NATIVE(is_headless, VM_INT(true))
+SIMPLE_NATIVE(why_headless, VM_REF(string_from_utf8(thread, NO_DESKTOP)))
+
+const vm_native_entry replaced_natives[] = {
+    {"java/lang/System", "implSetSecurityManager", NULL, set_security_manager},
+    {GRAPHICS_INFO, "getDefaultHeadlessProperty", NULL, is_headless},
+    {GRAPHICS_INFO, "getDefaultHeadlessMessage", NULL, why_headless},
+    {0},
+};
+
+bool native_replaces(const vm_method *method)
+{
+    for (const vm_native_entry *entry = replaced_natives; entry->class; entry++)
+        if (strcmp(method->name, entry->name) == 0 && class_is_boot(method->owner, entry->class))
+            return true;
+    return false;
+}
