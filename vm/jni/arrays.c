@@ -138,7 +138,8 @@ JNI_PRIMITIVES(DEFINE_ARRAY_FUNCTIONS, )
  * a second, untouched copy shows which bytes to write back.
  *
  * The JDK's zip natives take a whole array for each small step through it, which copying would make
- * quadratic. They neither wait nor call other JNI functions meanwhile, so their thread simply stays running.
+ * quadratic. They neither wait nor call other JNI functions meanwhile, so for a brief step their thread
+ * simply stays running.
  */
 
 /* Other libraries may step through a long array too. A collection of the whole heap settles such an array
@@ -166,7 +167,7 @@ void *jni_GetPrimitiveArrayCritical(JNIEnv *env, jarray reference, jboolean *is_
     gc_object *array = jni_object(thread, reference);
     char *elements = array_element_address(array, 0), *result = elements;
     bool can_move = gc_can_move(vm.heap, array);
-    if (locals->is_zip && (can_move || locals->held_count)) {
+    if (locals->is_brief && (can_move || locals->held_count)) {
         locals->held_count++;
     } else {
         size_t size = size_of_contents(array);
@@ -196,7 +197,7 @@ static void write_changes(char *elements, const char *changed, char *original, s
 void jni_ReleasePrimitiveArrayCritical(JNIEnv *env, jarray reference, void *pointer, jint mode)
 {
     jni_locals *locals = ((vm_thread *)env)->jni_locals;
-    if (locals->is_zip) {
+    if (locals->is_brief) {
         if (locals->held_count && --locals->held_count == 0)
             gc_block(((vm_thread *)env)->mutator);
         return;

@@ -80,6 +80,19 @@ static jvalue call_function(jni_call *call, void *function, jvalue *v)
     return result;
 }
 
+/* Compressing is the one step of the zip code that takes far longer than copying its arrays would. Each array
+ * is followed by an offset and a length, and the shorter of input and output ends the step. */
+static bool compresses_much(const vm_method *method, const jni_call *call, const vm_value *arguments)
+{
+    enum { MOST_BRIEF_BYTES = 1 << 20 };
+    if (strncmp(method->name, "deflate", strlen("deflate")) != 0)
+        return false;
+    for (unsigned i = 1; i < method->argument_count; i++)
+        if (call->types[1 + i] == &ffi_type_pointer && arguments[i + 2].i <= MOST_BRIEF_BYTES)
+            return false;
+    return true;
+}
+
 vm_value jni_call_native(vm_thread *thread, vm_value *arguments)
 {
     vm_method *method = thread->frame->method;
@@ -90,7 +103,7 @@ vm_value jni_call_native(vm_thread *thread, vm_value *arguments)
 
     jni_locals locals;
     jni_locals_open(thread, &locals);
-    locals.is_zip = call->is_zip;
+    locals.is_brief = call->is_zip && !compresses_much(method, call, arguments);
     unsigned count = call->cif.nargs, i = 0;
     jvalue values[count + PLAIN_WORDS];
     memset(values, 0, PLAIN_WORDS * sizeof *values);
