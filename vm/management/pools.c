@@ -139,20 +139,22 @@ static void record_collection(const gc_pause_end_event *pause, uint64_t start_ns
     notifications_post(record);
 }
 
+/* A cycle of `span` may take several tries to end its marking, so only its own event says that it is over. */
 void management_observe(const gc_event *event)
 {
-    static uint64_t collection_id = UINT64_MAX, start_ns;
+    static gc_pause_end_event pause = {.id = UINT64_MAX};
+    static uint64_t start_ns, end_ns;
     if (event->type == GC_EVENT_INIT) {
         initial_capacity = event->init.capacity;
         max_capacity = event->init.max_capacity;
         for (pool_kind pool = POOL_OLD; pool < pool_count(); pool++)
             after_collection[pool] = usage_of(pool, (gc_by_space){0}, (gc_by_space){0});
     } else if (event->type == GC_EVENT_PAUSE_END) {
-        const gc_pause_end_event *pause = &event->pause_end;
-        if (pause->id != collection_id)
-            start_ns = event->time_ns - pause->duration_ns;
-        collection_id = pause->id;
-        if (strcmp(pause->kind, "Sweep Termination") != 0)
-            LOCKED(record_collection(pause, start_ns, event->time_ns));
+        if (event->pause_end.id != pause.id)
+            start_ns = event->time_ns - event->pause_end.duration_ns;
+        pause = event->pause_end;
+        end_ns = event->time_ns;
     }
+    if (event->type == (is_generational() ? GC_EVENT_PAUSE_END : GC_EVENT_CYCLE))
+        LOCKED(record_collection(&pause, start_ns, end_ns));
 }
