@@ -31,7 +31,11 @@ SIMPLE_NATIVE(pointer_base, VM_REF(gc_interior_base(thread->mutator, *address_sl
 static vm_value load(vm_thread *thread, vm_value *arguments)
 {
     char type = class_from_mirror(arguments[1].ref)->type;
-    return VM_REF(value_box(thread, type, value_load(*address_slot(arguments[0].ref), type)));
+    char *address = *address_slot(arguments[0].ref);
+    if (type != 'L')
+        return VM_REF(value_box(thread, type, value_load(address, type)));
+    gc_object *base = gc_interior_base(thread->mutator, address); /* the place may be a referent */
+    return VM_REF(object_load_reference(thread, base, address - (char *)base));
 }
 
 static vm_value store(vm_thread *thread, vm_value *arguments)
