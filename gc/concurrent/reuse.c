@@ -62,7 +62,7 @@ void gc_free_slowly(gc_mutator *mutator, gc_object *object)
     gc_heap *heap = thread->heap;
     unsigned span_class = gc_class_at(&heap->spans, (uintptr_t)object);
     size_t slot_bytes = heap->spans.classes.slot_bytes[span_class];
-    if (slot_bytes - 1 < gc_excess(heap->config.early_free_min_bytes, 1) ||
+    if ((!gc_class_is_large(span_class) && slot_bytes < heap->config.early_free_min_bytes) ||
         (mutator->marking && gc_class_has_slots(span_class)))
         return;
     if (GC_UNLIKELY(heap->config.verify)) {

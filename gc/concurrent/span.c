@@ -12,8 +12,6 @@
 
 #define OUT_OF_ROOM ((gc_reason){"Allocation Failure", .out_of_room = true})
 #define FEW_THREADS 12
-/* Zeroing more than this would hold up a pause, so the thread counts as stopped meanwhile. */
-#define LONG_ZEROING_BYTES (256 * GC_KIB)
 
 /* False if a cycle is due but would be one more of many in vain. */
 static bool keep_pace(gc_thread *thread, size_t bytes)
@@ -77,11 +75,8 @@ static gc_claim claim_shared(gc_thread *thread, gc_request request, unsigned spa
 static gc_claim claim_from_heap(gc_thread *thread, gc_request request, unsigned span_class)
 {
     gc_heap *heap = thread->heap;
-    if (gc_class_is_large(span_class)) {
-        gc_claim claim;
-        claim.address = claim.dirty = gc_spans_reserve_large(&heap->spans, request.bytes, &claim.dirty_bytes);
-        return claim;
-    }
+    if (gc_class_is_large(span_class))
+        return gc_claim_large(heap, request.bytes);
     if (must_share(thread, span_class))
         return claim_shared(thread, request, span_class);
     size_t bytes = gc_cache_next_span(&heap->spans, &thread->cache, span_class);
@@ -144,15 +139,7 @@ static GC_NOINLINE gc_object *allocate_from_heap(gc_thread *thread, gc_request r
     gc_claim claim = claim_or_collect(thread, request, span_class);
     if (claim.address == 0 || !gc_class_is_large(span_class))
         return gc_claim_zeroed(claim);
-
-    if (claim.dirty_bytes > LONG_ZEROING_BYTES)
-        gc_block(&thread->mutator);
-    gc_claim_zeroed(claim);
-    if (claim.dirty_bytes > LONG_ZEROING_BYTES)
-        gc_unblock(&thread->mutator);
-    gc_spans_install_large(&heap->spans, claim.address, request.bytes, request.has_slots);
-    gc_count(&heap->ledger.allocated_bytes, gc_align_up(request.bytes, GC_PAGE_BYTES));
-    return (gc_object *)claim.address;
+    return gc_finish_large(thread, claim, request);
 }
 
 static gc_object *allocate(gc_thread *thread, gc_request request)
@@ -259,5 +246,16 @@ static void walk_regions(gc_heap *heap, gc_region_fn *visit, void *data)
     gc_spans_walk(&heap->spans, GC_SPACE_SPANS, GC_SPACE_LARGE, visit, data);
 }
 
-const gc_plan gc_span_plan = {init,           free_cycles, attach,  flush,    allocate,    collect,
-                              release_memory, stress,      measure, space_of, walk_regions};
+const gc_plan gc_span_plan = {
+    .init = init,
+    .free = free_cycles,
+    .attach = attach,
+    .flush = flush,
+    .allocate = allocate,
+    .collect = collect,
+    .release_memory = release_memory,
+    .stress = stress,
+    .measure = measure,
+    .space_of = space_of,
+    .walk_regions = walk_regions,
+};

@@ -8,6 +8,8 @@
 /* Zeroing a buffer brings it into the cache, where it should still be when its objects are made. */
 #define LARGEST_BUFFER_BYTES (32 * GC_KIB)
 #define LEAST_BUFFERS_PER_SPACE 64
+/* Zeroing more than this would hold up a pause, so the thread counts as stopped meanwhile. */
+#define LONG_ZEROING_BYTES (256 * GC_KIB)
 
 gc_claim gc_claim_from_bump(gc_thread *thread, gc_bump_space *space, size_t bytes)
 {
@@ -18,9 +20,15 @@ gc_claim gc_claim_from_bump(gc_thread *thread, gc_bump_space *space, size_t byte
         size_t most_bytes = gc_align_up(gc_bump_capacity(space) / LEAST_BUFFERS_PER_SPACE, GC_BLOCK_BYTES);
         thread->buffer_bytes =
             gc_clamp(2 * thread->buffer_bytes, FIRST_BUFFER_BYTES, gc_min(most_bytes, LARGEST_BUFFER_BYTES));
-        new_bytes = gc_bump_refill(space, buffer, bytes, thread->buffer_bytes);
+        bool same_space = thread->buffer_space == space;
+        gc_buffer refilled = same_space ? *buffer : (gc_buffer){0};
+        new_bytes = gc_bump_refill(space, &refilled, bytes, thread->buffer_bytes);
         if (new_bytes == 0)
             return (gc_claim){0};
+        if (!same_space && left_bytes > 0)
+            gc_bump_retire(thread->buffer_space, buffer);
+        *buffer = refilled;
+        thread->buffer_space = space;
         gc_count(&thread->heap->ledger.allocated_bytes, buffer->limit - buffer->cursor - left_bytes);
         gc_count_objects(thread);
     }
@@ -28,9 +36,9 @@ gc_claim gc_claim_from_bump(gc_thread *thread, gc_bump_space *space, size_t byte
     return (gc_claim){buffer->cursor - bytes, buffer->limit - new_bytes, new_bytes};
 }
 
-void gc_retire_bump_buffer(gc_thread *thread, gc_bump_space *space)
+void gc_retire_bump_buffer(gc_thread *thread)
 {
-    size_t left_bytes = gc_bump_retire(space, &thread->mutator.buffers[0]);
+    size_t left_bytes = gc_bump_retire(thread->buffer_space, &thread->mutator.buffers[0]);
     if (left_bytes > 0) {
         gc_count(&thread->heap->ledger.allocated_bytes, -left_bytes);
         thread->buffer_bytes /= 4;
@@ -41,6 +49,25 @@ gc_object *gc_claim_zeroed(gc_claim claim)
 {
     if (claim.dirty_bytes > 0)
         memset((void *)claim.dirty, 0, claim.dirty_bytes);
+    return (gc_object *)claim.address;
+}
+
+gc_claim gc_claim_large(gc_heap *heap, size_t bytes)
+{
+    gc_claim claim;
+    claim.address = claim.dirty = gc_spans_reserve_large(&heap->spans, bytes, &claim.dirty_bytes);
+    return claim;
+}
+
+gc_object *gc_finish_large(gc_thread *thread, gc_claim claim, gc_request request)
+{
+    if (claim.dirty_bytes > LONG_ZEROING_BYTES)
+        gc_block(&thread->mutator);
+    gc_claim_zeroed(claim);
+    if (claim.dirty_bytes > LONG_ZEROING_BYTES)
+        gc_unblock(&thread->mutator);
+    gc_spans_install_large(&thread->heap->spans, claim.address, request.bytes, request.has_slots);
+    gc_count(&thread->heap->ledger.allocated_bytes, gc_align_up(request.bytes, GC_PAGE_BYTES));
     return (gc_object *)claim.address;
 }
 

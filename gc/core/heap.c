@@ -4,6 +4,7 @@
 
 /* The span heap gets up to this many times its size in addresses, so that holes cost nothing. */
 #define ADDRESS_SLACK 4
+#define MOST_RESERVED_BYTES (32 * GC_GIB - 128 * GC_MIB)
 
 static const gc_plan *const plans[] = {
     [GC_GEN] = &gc_gen_plan, [GC_SPAN] = &gc_span_plan, [GC_NONE] = &gc_none_plan};
@@ -22,7 +23,8 @@ static size_t block_table_bytes(const gc_heap *heap)
 bool gc_heap_reserve(gc_heap *heap, size_t bump_bytes, size_t span_bytes)
 {
     bump_bytes = gc_align_up(bump_bytes, GC_HUGE_PAGE_BYTES);
-    size_t spare_bytes = gc_excess(gc_system_address_bytes(), bump_bytes + span_bytes);
+    size_t spare_bytes =
+        gc_excess(gc_min(gc_system_address_bytes(), MOST_RESERVED_BYTES), bump_bytes + span_bytes);
     size_t slack_bytes = gc_min(span_bytes * (ADDRESS_SLACK - 1), spare_bytes), total_bytes;
     for (;; slack_bytes /= 2) {
         total_bytes = bump_bytes + gc_align_up(span_bytes, GC_HUGE_PAGE_BYTES) +

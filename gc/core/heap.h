@@ -77,8 +77,11 @@ typedef struct {
 } gc_claim;
 
 gc_claim gc_claim_from_bump(gc_thread *thread, gc_bump_space *space, size_t bytes);
-void gc_retire_bump_buffer(gc_thread *thread, gc_bump_space *space);
+void gc_retire_bump_buffer(gc_thread *thread);
 gc_object *gc_claim_zeroed(gc_claim claim);
+/* A large object's pages are only reserved until gc_finish_large, which may wait out a pause. */
+gc_claim gc_claim_large(gc_heap *heap, size_t bytes);
+gc_object *gc_finish_large(gc_thread *thread, gc_claim claim, gc_request request);
 
 GC_INLINE bool gc_is_young(const gc_heap *heap, const void *address)
 {

@@ -29,11 +29,6 @@ static void attach(gc_thread *thread)
     (void)thread;
 }
 
-static void flush(gc_thread *thread)
-{
-    gc_retire_bump_buffer(thread, space_of_heap(thread->heap));
-}
-
 /* Memory that is used only once is still zero. */
 static gc_object *allocate(gc_thread *thread, gc_request request)
 {
@@ -75,5 +70,16 @@ static void walk_regions(gc_heap *heap, gc_region_fn *visit, void *data)
     gc_bump_report(space_of_heap(heap), GC_SPACE_EDEN, visit, data);
 }
 
-const gc_plan gc_none_plan = {init,           free_space, attach,  flush,    allocate,    collect,
-                              release_memory, stress,     measure, space_of, walk_regions};
+const gc_plan gc_none_plan = {
+    .init = init,
+    .free = free_space,
+    .attach = attach,
+    .flush = gc_retire_bump_buffer,
+    .allocate = allocate,
+    .collect = collect,
+    .release_memory = release_memory,
+    .stress = stress,
+    .measure = measure,
+    .space_of = space_of,
+    .walk_regions = walk_regions,
+};

@@ -10,6 +10,7 @@
 #define GC_HEADER_FORWARDED (UINT64_C(1) << 2)
 #define GC_HEADER_AGE_SHIFT 3
 #define GC_HEADER_PINNED (UINT64_C(1) << 7)
+#define GC_HEADER_HASH_SAVED (UINT64_C(1) << 8) /* only while the compactor slides it */
 #define GC_MAX_AGE (GC_AGES - 1)
 #define GC_POISON 0xdb /* fills freed memory under `verify`; as a header it names no layout in use */
 #define GC_POISONED_HEADER (GC_POISON * UINT64_C(0x0101010101010101))

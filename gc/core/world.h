@@ -10,6 +10,7 @@
 #ifndef GC_CORE_WORLD_H
 #define GC_CORE_WORLD_H
 
+#include "gc/core/bump.h"
 #include "gc/core/system.h"
 #include "gc/spans/cache.h"
 
@@ -23,8 +24,9 @@ typedef struct gc_thread {
     struct gc_thread *next, **link;
     bool blocked;
     struct gc_handle_block *handles;
-    size_t buffer_bytes;      /* of the next refill from a bump space */
-    uint64_t counted_objects; /* how much of allocated_objects the ledger has */
+    gc_bump_space *buffer_space; /* where its buffer number 0 lies */
+    size_t buffer_bytes;         /* of the next refill from a bump space */
+    uint64_t counted_objects;    /* how much of allocated_objects the ledger has */
     char failure[160];
     struct gc_sampler *sampler; /* NULL unless the host samples */
 

@@ -27,11 +27,11 @@ GC_INLINE void gc_copy_ends(char *to, const char *from, size_t bytes, size_t wid
 GC_INLINE void gc_copy_body(gc_object *to, const gc_object *from, size_t object_bytes)
 {
     size_t bytes = object_bytes - GC_HEADER_BYTES;
-    if (GC_LIKELY(bytes - 8 <= 8))
+    if (GC_LIKELY(bytes >= 8 && bytes <= 16))
         gc_copy_ends((char *)(to + 1), (const char *)(from + 1), bytes, 8);
-    else if (bytes - 16 <= 16)
+    else if (bytes >= 16 && bytes <= 32)
         gc_copy_ends((char *)(to + 1), (const char *)(from + 1), bytes, 16);
-    else if (bytes - 32 <= 32)
+    else if (bytes >= 32 && bytes <= 64)
         gc_copy_ends((char *)(to + 1), (const char *)(from + 1), bytes, 32);
     else
         memcpy(to + 1, from + 1, bytes);

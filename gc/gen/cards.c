@@ -51,7 +51,7 @@ static uint64_t take_flags(uint8_t *flags)
         any |= words[i];
     if (any == 0)
         return 0;
-    for (unsigned i = 0; i < 8; i++)
+    for (unsigned i = 0; i < 8; i++) /* the product has the low bit of each byte in its top byte */
         bits |= words[i] * UINT64_C(0x0102040810204080) >> 56 << 8 * i;
     memset(flags, 0, sizeof words);
     return bits;

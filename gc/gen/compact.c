@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define YOUNG_SPACES 3
-#define HEADER_HAS_HASH (UINT64_C(1) << 8) /* only while sliding */
 
 /* Objects slide toward the start of this order, so none lands on one that has yet to move. */
 static gc_bump_space *young_space(gc_gen *gen, unsigned index)
@@ -157,7 +156,7 @@ static void plan_slide(gc_compactor *compactor, slide_cursor *cursor, gc_object 
         cursor->top = young_space(compactor->gen, ++cursor->space)->base;
     if (object->header >> 32 != 0) {
         gc_stack_push(&compactor->hashes, object->header);
-        object->header |= HEADER_HAS_HASH;
+        object->header |= GC_HEADER_HASH_SAVED;
     }
     object->header = gc_header_forward(object->header, (gc_object *)cursor->top);
     cursor->top += bytes;
@@ -212,8 +211,8 @@ void gc_compact_slide(gc_compactor *compactor)
             size_t bytes = gc_size_of(&heap->layouts, object);
             gc_bitmap_clear(heap->spans.live, gc_encode(object));
             memmove(moved, object, bytes);
-            moved->header = header & HEADER_HAS_HASH ? compactor->hashes.items[hashes_used++]
-                                                     : (uint32_t)header & ~GC_HEADER_FORWARDED;
+            moved->header = header & GC_HEADER_HASH_SAVED ? compactor->hashes.items[hashes_used++]
+                                                          : (uint32_t)header & ~GC_HEADER_FORWARDED;
             while ((uintptr_t)moved != tops[target] || tops[target] + bytes > young_space(gen, target)->end)
                 target++;
             gc_bump_note(heap->block_starts, tops[target], tops[target] + bytes);

@@ -1,6 +1,5 @@
 /* The end of a full collection when sweeping is not enough. After marking and sweeping it
- *   - if asked to, empties the sparsest spans of each class into the others, and adjusts references to what
- * moved;
+ *   - if asked to, empties the sparsest spans of each class into the others, and adjusts references;
  *   - promotes every young object that fits, and plans to slide the rest down to the start of Eden, then
  *     of From, then of To;
  *   - adjusts references again, and builds the card table anew;

@@ -36,26 +36,15 @@ static bool bypasses_eden(const gc_gen *gen, gc_request request)
 static gc_claim claim_old(gc_thread *thread, gc_request request)
 {
     gc_spans *spans = &thread->heap->spans;
-    gc_claim claim = {.dirty_bytes = request.bytes};
-    size_t slot_bytes = gc_align_up(request.bytes, GC_PAGE_BYTES);
-    if (request.bytes > GC_MAX_SMALL_BYTES) {
-        claim.address = gc_spans_reserve_large(spans, request.bytes, &claim.dirty_bytes);
-        if (claim.address != 0)
-            gc_spans_install_large(spans, claim.address, request.bytes, request.has_slots);
-    } else {
-        claim.address = gc_cache_place(spans, &thread->cache, request.bytes, request.has_slots);
-        if (claim.address != 0 && request.pinned)
-            gc_span_of(spans, claim.address)->has_pinned = true;
-        gc_cache_flush(spans, &thread->cache);
-        slot_bytes = spans->classes.slot_bytes[gc_span_class(&spans->classes, request.bytes, false)];
+    if (request.bytes > GC_MAX_SMALL_BYTES)
+        return gc_claim_large(thread->heap, request.bytes);
+    uintptr_t slot = gc_cache_place(spans, &thread->cache, request.bytes, request.has_slots);
+    if (slot != 0) {
+        gc_span_of(spans, slot)->has_pinned |= request.pinned;
+        gc_count(&thread->heap->ledger.allocated_bytes, spans->classes.slot_bytes[gc_class_at(spans, slot)]);
     }
-    if (claim.address == 0)
-        return (gc_claim){0};
-    claim.dirty = claim.address;
-    gc_count(&thread->heap->ledger.allocated_bytes, slot_bytes);
-    gc_count(&gen_of(thread)->old_objects, 1);
-    gc_gen_expand_old(gen_of(thread));
-    return claim;
+    gc_cache_flush(spans, &thread->cache);
+    return (gc_claim){slot, slot, slot != 0 ? request.bytes : 0};
 }
 
 static gc_claim claim_anywhere(gc_thread *thread, gc_request request)
@@ -85,7 +74,7 @@ static gc_claim claim_at_once(gc_thread *thread, gc_request request)
 /* Returns whether a full collection defragmented. */
 static bool collect_young_first(gc_gen *gen, gc_full_options options, bool needs_full)
 {
-    gc_young_outcome outcome = GC_YOUNG_EXPANDED_OLD;
+    gc_young_outcome outcome = GC_YOUNG_NOT_TRIED;
     if (gc_gen_promotion_is_safe(gen))
         outcome = gc_gen_collect_young(gen, options.cause, options.forced);
     if (outcome == GC_YOUNG_SUFFICED && !needs_full)
@@ -102,7 +91,7 @@ static gc_claim claim_by_any_means(gc_thread *thread, gc_request request)
     gc_claim claim = claim_anywhere(thread, request);
     if (claim.address != 0)
         return claim;
-    gc_gen_make_room(gen_of(thread), request);
+    GC_CHARGED(thread->heap, gc_gen_make_room(gen_of(thread), request));
     return claim_anywhere(thread, request);
 }
 
@@ -149,7 +138,14 @@ static gc_object *allocate(gc_thread *thread, gc_request request)
         }
         gc_world_end_turn(heap);
     }
-    return gc_claim_zeroed(claim);
+    if (GC_LIKELY(claim.address < heap->young_end))
+        return gc_claim_zeroed(claim);
+
+    gc_object *object =
+        request.bytes > GC_MAX_SMALL_BYTES ? gc_finish_large(thread, claim, request) : gc_claim_zeroed(claim);
+    gc_count(&gen_of(thread)->old_objects, 1);
+    gc_gen_expand_old(gen_of(thread));
+    return object;
 }
 
 static void stop_and_collect(gc_thread *thread, gc_extent extent, gc_full_options options)
@@ -172,7 +168,7 @@ static void release_memory(gc_thread *thread, const char *cause)
     gc_stop_world(&thread->mutator);
     gc_gen_collect_full(gen_of(thread),
                         (gc_full_options){cause, .forced = true, .defragments = true, .shrinks = true});
-    gc_gen_release_unused(gen_of(thread));
+    GC_CHARGED(thread->heap, gc_gen_release_unused(gen_of(thread)));
     gc_resume_world(&thread->mutator);
 }
 
@@ -210,13 +206,6 @@ static void attach(gc_thread *thread)
     thread->mutator.card_pages = thread->heap->cards.pages;
 }
 
-static void flush(gc_thread *thread)
-{
-    gc_gen *gen = gen_of(thread);
-    bool in_from = gc_bump_holds(gen->from, thread->mutator.buffers[0].limit - 1);
-    gc_retire_bump_buffer(thread, in_from ? gen->from : &gen->eden);
-}
-
 static gc_space_kind space_of(gc_heap *heap, uintptr_t address)
 {
     const gc_gen *gen = heap->collector;
@@ -234,5 +223,16 @@ static void walk_regions(gc_heap *heap, gc_region_fn *visit, void *data)
     gc_spans_walk(&heap->spans, GC_SPACE_OLD, GC_SPACE_OLD, visit, data);
 }
 
-const gc_plan gc_gen_plan = {init,           free_gen, attach,         flush,    allocate,    collect,
-                             release_memory, stress,   gc_gen_measure, space_of, walk_regions};
+const gc_plan gc_gen_plan = {
+    .init = init,
+    .free = free_gen,
+    .attach = attach,
+    .flush = gc_retire_bump_buffer,
+    .allocate = allocate,
+    .collect = collect,
+    .release_memory = release_memory,
+    .stress = stress,
+    .measure = gc_gen_measure,
+    .space_of = space_of,
+    .walk_regions = walk_regions,
+};

@@ -53,8 +53,13 @@ void gc_gen_measure(gc_heap *heap, gc_stats *stats);
 
 /* ---- collect.c. With the world stopped; each is one pause. ---- */
 
-/* A full collection must follow the last two. */
-typedef enum { GC_YOUNG_SUFFICED, GC_YOUNG_EXPANDED_OLD, GC_YOUNG_FAILED } gc_young_outcome;
+/* A full collection must follow all but the first. */
+typedef enum {
+    GC_YOUNG_SUFFICED,
+    GC_YOUNG_EXPANDED_OLD,
+    GC_YOUNG_FAILED,
+    GC_YOUNG_NOT_TRIED
+} gc_young_outcome;
 
 gc_young_outcome gc_gen_collect_young(gc_gen *gen, const char *cause, bool forced);
 

@@ -30,7 +30,7 @@ uintptr_t gc_cache_place(gc_spans *spans, gc_cache *cache, size_t bytes, bool ha
 /* Most runs between live objects are too short to repay calling memset. */
 GC_INLINE void gc_zero_slots(uintptr_t start, size_t bytes)
 {
-    if (bytes - 16 > 48) {
+    if (bytes < 16 || bytes > 64) {
         memset((void *)start, 0, bytes);
         return;
     }

@@ -111,18 +111,19 @@ void gc_pages_give_back(gc_pages *pages, size_t page, size_t count)
 {
     pages->taken_count -= gc_bitmap_fill(pages->taken, page, page + count, false);
     gc_bitmap_fill(pages->idle, page, page + count, true);
+    pages->idle_end = gc_max(pages->idle_end, page + count);
     pages->lowest_freed = gc_min(pages->lowest_freed, page);
 }
 
 size_t gc_pages_release(gc_pages *pages, size_t count)
 {
     size_t released = 0;
-    for (size_t end = pages->high; end > pages->first && released < count;) {
-        size_t word = (end - 1) / 64, start = end;
+    while (pages->idle_end > pages->first && released < count) {
+        size_t end = pages->idle_end, word = (end - 1) / 64, start = end;
         while (released + end - start < count && gc_bitmap_test(pages->idle, start - 1))
             start--;
         released += discard(pages, start, end);
-        end = start < end ? start : pages->idle[word] == 0 ? word * 64 : end - 1;
+        pages->idle_end = start < end ? start : pages->idle[word] == 0 ? word * 64 : end - 1;
     }
     return released;
 }
@@ -131,7 +132,7 @@ void gc_pages_touch(gc_pages *pages, size_t count)
 {
     gc_touch(gc_page_address(pages->first), count * GC_PAGE_BYTES);
     pages->resident_count += gc_bitmap_fill(pages->idle, pages->first, pages->first + count, true);
-    pages->high = gc_max(pages->high, pages->first + count);
+    pages->high = pages->idle_end = pages->first + count;
 }
 
 size_t gc_pages_longest_run(const gc_pages *pages)

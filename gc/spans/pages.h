@@ -13,6 +13,7 @@
 typedef struct {
     size_t first, end;
     size_t high;            /* no page from here on was ever taken */
+    size_t idle_end;        /* no page from here on is left to release */
     uint64_t *taken, *idle; /* idle: free, but resident */
     size_t taken_count, resident_count;
     size_t limit_count; /* on both of those */
@@ -27,7 +28,7 @@ size_t gc_pages_take(gc_pages *pages, size_t count, size_t *dirty_count);
 void gc_pages_give_back(gc_pages *pages, size_t page, size_t count);
 /* Returns up to `count` free pages to the system, the highest first; says how many. */
 size_t gc_pages_release(gc_pages *pages, size_t count);
-/* Makes the first `count` pages resident. */
+/* Makes the first `count` pages resident, before any is taken. */
 void gc_pages_touch(gc_pages *pages, size_t count);
 /* The longest run that could be taken now. */
 size_t gc_pages_longest_run(const gc_pages *pages);

@@ -240,7 +240,6 @@ gc_mark_counts gc_mark_end(gc_heap *heap)
     while (heap->marking.owned_outlines.count > 0)
         gc_poke(&((gc_outline *)gc_stack_pop(&heap->marking.owned_outlines))->marks_by_mask, false);
     gc_mark_counts counts = heap->marking.counts;
-    counts.objects -= counts.young_objects;
     GC_LOCKED(&heap->ledger.lock);
     heap->ledger.totals.span_visits += counts.single_visits + counts.sparse_visits + counts.dense_visits;
     heap->ledger.totals.span_visit_objects +=

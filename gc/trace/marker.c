@@ -100,6 +100,7 @@ static bool count_unsized(gc_marker *marker, gc_ref ref, unsigned span_class)
     uintptr_t address = (uintptr_t)gc_decode(ref);
     if (address < marker->heap->young_end) {
         marker->counts.young_objects++;
+        marker->counts.objects--; /* which the caller adds to for all */
         return true;
     }
     marker->counts.bytes += gc_span_of(&marker->heap->spans, address)->pages * GC_PAGE_BYTES;

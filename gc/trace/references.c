@@ -118,15 +118,20 @@ bool gc_references_finalize(gc_heap *heap, gc_survivor_fn *survivor, gc_visitor 
     if (final->count == 0)
         return false;
     clear_dead(heap, &heap->references.weak, survivor);
-    while (final->count > 0) {
-        gc_object *reference = (gc_object *)gc_stack_pop(final);
+
+    /* The visitor may pass work to a marker that is not stopped, and that one may discover more. */
+    gc_stack dead = *final;
+    *final = (gc_stack){0};
+    while (dead.count > 0) {
+        gc_object *reference = (gc_object *)gc_stack_pop(&dead);
         gc_ref *inactive = gc_slot_at(reference, gc_layout_of(&heap->layouts, reference)->inactive_offset);
         if (*inactive != 0)
             continue;
-        *inactive = gc_encode(reference);
+        gc_poke(inactive, gc_encode(reference));
         visitor->reference(visitor, referent_slot(heap, reference));
         enqueue(heap, reference);
     }
+    gc_stack_free(&dead);
     return true;
 }
 

@@ -89,6 +89,25 @@ START_TEST(finalization_comes_after_weak_and_before_phantom)
     ck_assert(gc_weak_is_cleared(host.mutator, global));
 }
 
+START_TEST(references_found_only_from_finalizable_objects_are_judged_too)
+{
+    start(_i, 1000);
+    gc_handle living = hold_node(1), finals = hold_array(1000);
+    for (size_t i = 0; i < 1000; i++) {
+        GC_SCOPE(host.mutator);
+        gc_handle dying = hold_node(0), inner = hold_reference(GC_FINAL, living);
+        gc_store(host.mutator, &as_node(*dying)->left, *inner);
+        gc_object *outer = *hold_reference(GC_FINAL, dying);
+        gc_store(host.mutator, &elements(finals)[i], outer);
+    }
+    collect();
+    size_t queued = 0;
+    for (gc_object *at = gc_take_pending_references(host.mutator); at != NULL;
+         at = gc_load(&((reference *)at)->link))
+        queued++;
+    ck_assert_uint_eq(queued, 1000);
+}
+
 START_TEST(a_soft_referent_goes_once_it_has_been_idle)
 {
     start(_i, 0);
@@ -142,6 +161,7 @@ Suite *references_suite(void)
     tcase_add_loop_test(tcase, weak_and_phantom_follow_their_object_until_it_dies, 0, WAYS);
     tcase_add_loop_test(tcase, an_unreachable_or_cleared_reference_is_not_queued, 0, WAYS);
     tcase_add_loop_test(tcase, finalization_comes_after_weak_and_before_phantom, 0, WAYS);
+    tcase_add_loop_test(tcase, references_found_only_from_finalizable_objects_are_judged_too, 0, WAYS);
     tcase_add_loop_test(tcase, a_soft_referent_goes_once_it_has_been_idle, 0, WAYS);
     add_for_both(tcase, soft_referents_go_before_the_heap_is_called_full);
     add_for_both(tcase, the_host_can_have_soft_referents_cleared);

@@ -605,7 +605,7 @@ GC_INLINE void gc_store(gc_mutator *mutator, gc_ref *slot, gc_object *value)
             gc_ref overwritten = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
             if (overwritten != 0)
                 gc_keep_alive(mutator, overwritten);
-        } else if ((uintptr_t)value - 1 < mutator->barrier_floor - 1) {
+        } else if ((uintptr_t)value - 1 < mutator->barrier_floor - 1) { /* NULL wraps round */
             gc_dirty_card(mutator->cards, mutator->card_pages, (uintptr_t)slot);
         }
     }
