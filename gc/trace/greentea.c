@@ -7,10 +7,12 @@
 /* After a few dense visits in a row have come to little, a class skips 2, 4, 8 ... before the next. */
 #define FREE_MISSES 2
 #define MOST_MISSES 9
-/* The queue is judged by this many visits, and rests for this many objects if they found too few. */
+/* The queue is judged by this many visits. Each time in a row that they find too few objects, it rests for
+ * twice as many. */
 #define TRIAL_VISITS 128
 #define LEAST_OBJECTS_PER_VISIT 32
-#define REST_OBJECTS 32768
+#define SHORTEST_REST 32768
+#define LONGEST_REST 262144
 
 void gc_span_queue_init(gc_span_queue *queue, const gc_heap *heap)
 {
@@ -24,6 +26,13 @@ void gc_span_queue_init(gc_span_queue *queue, const gc_heap *heap)
 void gc_span_queue_free(gc_span_queue *queue)
 {
     gc_unmap(queue->pages, queue->page_count * sizeof *queue->pages);
+}
+
+void gc_span_queue_resume(gc_span_queue *queue, uint32_t epoch)
+{
+    if (queue->epoch != epoch)
+        queue->rest_objects = queue->last_rest = queue->recent_visits = queue->recent_objects = 0;
+    queue->epoch = epoch;
 }
 
 GC_INLINE gc_page_state *page_at(gc_span_queue *queue, uint32_t position)
@@ -119,8 +128,11 @@ static void count_visit(gc_marker *marker, size_t objects, bool dense)
     queue->recent_objects += objects;
     if (++queue->recent_visits < TRIAL_VISITS)
         return;
-    if (queue->recent_objects < TRIAL_VISITS * LEAST_OBJECTS_PER_VISIT)
-        queue->rest_objects = REST_OBJECTS;
+    bool failed = queue->recent_objects < TRIAL_VISITS * LEAST_OBJECTS_PER_VISIT;
+    if (!failed)
+        queue->last_rest = 0;
+    else if (queue->rest_objects == 0)
+        queue->rest_objects = queue->last_rest = gc_clamp(2 * queue->last_rest, SHORTEST_REST, LONGEST_REST);
     queue->recent_visits = queue->recent_objects = 0;
 }
 

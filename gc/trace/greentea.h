@@ -38,6 +38,8 @@ typedef struct {
 
     size_t recent_visits, recent_objects;
     size_t rest_objects; /* to scan one by one before spans are tried again */
+    size_t last_rest;
+    uint32_t epoch; /* the span heap's, when those were learnt */
     struct {
         uint8_t misses, skips; /* dense visits in a row that came to little; visits until the next try */
     } classes[GC_BUFFERS];
@@ -51,6 +53,8 @@ struct gc_marker;
 
 void gc_span_queue_init(gc_span_queue *queue, const gc_heap *heap);
 void gc_span_queue_free(gc_span_queue *queue);
+/* Before each spell of work: a rest does not carry over into the next marking. */
+void gc_span_queue_resume(gc_span_queue *queue, uint32_t epoch);
 /* Visits spans until the marker has a batch of objects on its stack, or of references in `found`. */
 void gc_span_queue_visit(struct gc_marker *marker);
 /* Moves the grey objects of the `count` oldest spans to the marker's stack. */

@@ -169,6 +169,7 @@ static void call_helpers(gc_heap *heap, spell *current)
 static bool drain(gc_marker *marker, spell *current)
 {
     gc_heap *heap = marker->heap;
+    gc_span_queue_resume(&marker->queue, heap->spans.epoch);
     while (gc_marker_step(marker)) {
         if (GC_UNLIKELY(gc_pool_is_hungry(&heap->marking.pool)))
             share(marker);
