@@ -42,7 +42,12 @@ START_TEST(bad_options_are_refused_with_their_cause)
         {"-Xss1k", "Specify at least 136k"},
         {"-Xfoo", "Unrecognized option: -Xfoo"},
         {"-XX:Foo=1", "Unrecognized VM option 'Foo=1'"},
-        {"-XX:newratio=1", "Did you mean 'NewRatio'"},
+        {"-XX:newratio=1", "Did you mean -XX:NewRatio=N?"},
+        {"-XX:SurviverRatio=3", "Did you mean -XX:SurvivorRatio=N?"},
+        {"-XMX64m", "Did you mean -XmxSIZE?"},
+        {"-Xgcstats", "Did you mean -Xgcstats:FILE?"},
+        {"-Xgc=span", "Did you mean -Xgc:gen|span|none?"},
+        {"-XX:+PrintGCDateStamps", "'PrintGCDateStamps'\n'tenure run --help'"},
         {"-XX:NewRatio=abc", "Improperly specified VM option 'NewRatio=abc'"},
         {"-XX:NewRatio", "Write -XX:NewRatio=N"},
         {"-XX:NewRatio=4294967298", "outside the allowed range"},
@@ -87,6 +92,10 @@ START_TEST(options_without_effect_get_a_warning)
          "-Xmn8m means nothing to -Xgc:span. In effect: -Xgc:span, heap 4M growing to 64M."},
         {"-XX:GCPercent=50", "means nothing to -Xgc:gen"},
         {"-Xgc:span -Xmx64m -XX:SoftMemoryLimit=1g", "above the heap's hard limit"},
+        {"-Xgc:gen -XX:+RecordLifetimes -Xgcevents:f", "-Xgc:gen loses to -XX:+RecordLifetimes"},
+        {"-XX:GCPercent=50 -XX:+RecordLifetimes -Xgcevents:f", "=50 loses to -XX:+RecordLifetimes"},
+        {"-Xgc:span -XX:+EarlyFree -XX:+RecordSites -Xgcevents:f", "EarlyFree loses to -XX:+RecordSites"},
+        {"-XX:SampleInterval=1k", "means nothing without -XX:+RecordSites"},
         {"-XX:+UseG1GC", "a HotSpot collector that Tenure does not have"},
         {"-Xlog:safepoint", "logs nothing under 'safepoint'"},
     };
@@ -97,6 +106,7 @@ START_TEST(options_without_effect_get_a_warning)
     accept_silently("-Xmx64m -Xmx64m -XX:+UseSerialGC -Xgc:gen -XX:-UseG1GC -XX:-HeapDumpOnOutOfMemoryError");
     accept_silently(
         "-Xint -Xshare:off -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=64m -XX:-UsePerfData");
+    accept_silently("-Xgc:span -XX:+RecordLifetimes -XX:SampleInterval=1 -Xgcevents:f");
     accept_silently("-XX:Foo=1 -XX:+IgnoreUnrecognizedVMOptions");
 }
 

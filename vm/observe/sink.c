@@ -139,8 +139,7 @@ void sink_write(sink *out, const char *text, size_t length)
     if (is_sound)
         return;
     if (out->file != STDERR_FILENO)
-        options_print(out->options, stderr, "Tenure VM warning: cannot write to '%s': %s. It stops here.\n",
-                      out->path, strerror(errno));
+        option_warn(out->options, "cannot write to '%s': %s. It stops here.", out->path, strerror(errno));
     sink_close(out);
 }
 

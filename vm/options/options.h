@@ -47,7 +47,7 @@ typedef struct {
     bool disable_explicit_gc;
     bool exit_on_out_of_memory;
     bool early_free; /* never true outside `span` */
-    bool print_escape_analysis;
+    bool print_escape_analysis, print_command_line_flags, print_flags_final;
     bool reduce_signals;
 
     /* What vm/observe writes. */
@@ -77,6 +77,9 @@ void options_free(vm_options *options);
 /* Writes through the vfprintf hook, if there is one. */
 void options_print(const vm_options *options, FILE *stream, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* One line on standard error, marked as a warning of the VM's. */
+void option_warn(const vm_options *options, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* The value that wins, or NULL. */
 const char *options_property(const vm_options *options, const char *key);

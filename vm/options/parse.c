@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Far more than any command line holds; some checks compare options in pairs. */
 #define MAX_OPTIONS 20000
@@ -141,15 +142,30 @@ static bool apply_row(option_parser *parser, given_option *option, option_name n
     return true;
 }
 
-static bool refuse_unknown(const vm_options *options, option_name name)
+/* The share of the longer name that the two have in common at their starts and ends, in any case. */
+static double likeness(const option_row *row, option_name name)
+{
+    size_t length = strcspn(row->name, ":="), given = strcspn(name.start, ":=");
+    if (row->syntax == OPTION_PREFIX && row->name[length] == '\0' && given > length)
+        given = length; /* the rest is its value */
+    size_t shorter = MIN(length, given), same = 0;
+    while (same < shorter && strncasecmp(row->name + same, name.start + same, 1) == 0)
+        same++;
+    for (size_t i = 1; same < shorter && strncasecmp(row->name + length - i, name.start + given - i, 1) == 0;
+         i++)
+        same++;
+    return row->syntax != OPTION_HEADING && length > 3 ? (double)same / (double)MAX(length, given) : 0;
+}
+
+static bool refuse_unknown(vm_options *options, option_name name)
 {
     option_fail(options, name.is_xx ? "Unrecognized VM option '%s'" : "Unrecognized option: %s", name.start);
-    for (const option_row *row = option_table; row->name != NULL; row++) {
-        size_t length = strcspn(row->name, ":=");
-        if (row->syntax != OPTION_HEADING && length > 3 && strncasecmp(row->name, name.start, length) == 0)
-            return option_fail(options, "Did you mean '%s'? 'tenure run --help' lists the options.",
-                               row->name);
-    }
+    const option_row *nearest = option_table;
+    for (const option_row *row = option_table; row->name != NULL; row++)
+        if (likeness(row, name) > likeness(nearest, name))
+            nearest = row;
+    if (likeness(nearest, name) >= 0.75)
+        option_fail(options, "Did you mean %s?", option_spelling(options, nearest));
     return option_fail(options, "'tenure run --help' lists the options.");
 }
 
@@ -229,6 +245,7 @@ static bool settle(option_parser *parser)
     if (!settle_logs(parser))
         return false;
     options_review(parser, &sizes);
+    options_print_flags(options, &sizes);
     return true;
 }
 

@@ -66,15 +66,19 @@ uint64_t option_read_field(const vm_options *options, const option_row *row);
 /* Warns of options that lose to others or mean nothing to the collector. */
 void options_review(const option_parser *parser, const gc_sizes *sizes);
 
+/* As the help gives it: -XX:NewRatio=N. */
+const char *option_spelling(vm_options *options, const option_row *row);
+/* Acts on -XX:+PrintCommandLineFlags and -XX:+PrintFlagsFinal. */
+void options_print_flags(const vm_options *options, const gc_sizes *sizes);
+
 /* ---- text.c ---- */
 
 /* Memory and strings that last until options_free. */
 void *option_allocate(vm_options *options, size_t size_bytes);
 char *option_format(vm_options *options, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Each prints one line on standard error. option_fail returns false. */
+/* Prints one line on standard error, and returns false. */
 bool option_fail(const vm_options *options, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void option_warn(const vm_options *options, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* A decimal or 0x integer, with an optional k, m, g or t in either case. */
 bool option_parse_size(const char *text, uint64_t *bytes);

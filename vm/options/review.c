@@ -66,6 +66,20 @@ static const given_option *winner_over(const option_parser *parser, const given_
     }
 }
 
+/* Recording overrules whatever would disturb it. */
+static const given_option *recording_over(const option_parser *parser, const given_option *option)
+{
+    const vm_options *options = parser->options;
+    bool was_changed = option->stored != option_read_field(options, option->row);
+    const given_option *lifetimes =
+        options->record_lifetimes ? last_to_set(parser, offsetof(vm_options, record_lifetimes)) : NULL;
+    if (was_changed && options->record_sites && sets(option, OFFSET(early_free)))
+        return lifetimes ?: last_to_set(parser, offsetof(vm_options, record_sites));
+    bool is_pacing = sets(option, OFFSET(collector)) || sets(option, OFFSET(concurrent_mark)) ||
+                     sets(option, OFFSET(gc_percent));
+    return was_changed && is_pacing ? lifetimes : NULL;
+}
+
 /* NULL when the option has its effect. */
 static const char *complaint(const option_parser *parser, const given_option *option, const gc_sizes *sizes)
 {
@@ -77,11 +91,13 @@ static const char *complaint(const option_parser *parser, const given_option *op
         return option_format(options, "means nothing to -Xgc:%s", gc_collector_name(options->gc.collector));
     if (sets(option, offsetof(vm_options, print_escape_analysis)) && option->stored &&
         !options->gc.early_free)
-        return "has nothing to print under -XX:-EarlyFree";
+        return "has nothing to print while EarlyFree is off";
+    if (sets(option, offsetof(vm_options, sample_interval_bytes)) && !options->record_sites)
+        return "means nothing without -XX:+RecordSites or -XX:+RecordLifetimes";
     if (row->width == 0 || row->offset >= sizeof options->gc)
         return NULL;
 
-    const given_option *winner = winner_over(parser, option, sizes);
+    const given_option *winner = recording_over(parser, option) ?: winner_over(parser, option, sizes);
     if (winner != NULL)
         return option_format(options, "loses to %s", winner->text);
     bool is_young_size = sets(option, OFFSET(max_young_bytes)) || sets(option, OFFSET(initial_young_bytes));

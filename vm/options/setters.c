@@ -130,7 +130,8 @@ bool set_text(option_parser *parser, const given_option *option)
 {
     if (option->value[0] == '\0')
         return refuse_value(parser, option, "a file's name after the colon");
-    *(const char **)field(parser->options, option->row) = option->value;
+    *(const char **)field(parser->options, option->row) =
+        strcmp(option->value, "-") == 0 ? "/dev/stdout" : option->value;
     return true;
 }
 

@@ -104,6 +104,9 @@ const option_row option_table[] = {
           FIELD(gc_trace), SPAN),
     PREFIX("-Xgcevents:", "FILE", set_text, "Every event of the collector, as JSON Lines", FIELD(gc_events_path)),
     PREFIX("-Xgcstats:", "FILE", set_text, "The collector's totals at exit, as JSON", FIELD(gc_stats_path)),
+    SWITCH("PrintCommandLineFlags", set_switch, "Print the heap's sizes and the -XX options that were given",
+           FIELD(print_command_line_flags)),
+    SWITCH("PrintFlagsFinal", set_switch, "Print the value in effect of each -XX option", FIELD(print_flags_final)),
 
     HEADING("Recording more in the -Xgcevents file"),
     SWITCH("RecordSites", set_switch, "Which code allocated what was copied, promoted and marked",

@@ -145,11 +145,11 @@ void profile_finish(sink *out, const gc_stats *stats)
 {
     if (vm.options.recorded_collection != NO_COLLECTION &&
         vm.options.recorded_collection >= stats->collections)
-        options_print(&vm.options, stderr,
-                      "tenure: warning: nothing was recorded for RecordCollection=%llu: "
-                      "collections count from 0, and there were %llu.\n",
-                      (unsigned long long)vm.options.recorded_collection,
-                      (unsigned long long)stats->collections);
+        option_warn(&vm.options,
+                    "nothing was recorded for RecordCollection=%llu: "
+                    "collections count from 0, and there were %llu.",
+                    (unsigned long long)vm.options.recorded_collection,
+                    (unsigned long long)stats->collections);
     if (!vm.options.record_sites)
         return;
     pthread_mutex_lock(&lock);

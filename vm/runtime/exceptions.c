@@ -172,7 +172,7 @@ static void throw_explained(vm_thread *thread, const char *detail)
     thread->exception_depth++;
     if (!throw_bare(thread, out_of_memory_class, message) &&
         !__atomic_exchange_n(&has_warned, true, __ATOMIC_RELAXED))
-        options_print(&vm.options, stderr, "Tenure VM warning: %s\n", message);
+        option_warn(&vm.options, "%s", message);
     thread->exception_depth--;
 }
 
