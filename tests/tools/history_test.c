@@ -103,12 +103,20 @@ START_TEST(what_a_log_lacks_is_named)
     static const char *const cases[][3] = {
         {"^\\[.*?s\\]", "", "uptime decorator"}, {"^.*gc,heap.*\\n", "", "-Xlog:gc*"},
         {"\\) 3.927ms\\n", ") 3.9", "cut off"},  {"^.*GC\\(0\\).*\\n", "", "missing"},
-        {"^.*GC\\(.*\\n", "", "no collection"},
+        {"^.*GC\\(.*\\n", "", "no collection"},  {"^.*Pause Full.*\\n", "", "cut off"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(gc_history) history = parse_edited(cases[i][0], cases[i][1]);
         assert_contains(only_warning(history), cases[i][2]);
     }
+}
+
+START_TEST(a_rotated_log_counts_from_its_first_pause)
+{
+    g_autoptr(gc_history) history = parse_edited("^.*(Using|GC\\(0\\)).*\\n", "");
+    assert_contains(only_warning(history), "time counts from the first");
+    ck_assert_double_eq_tol(number_at(history->stats, "uptime_ms"), 62 - (57 - 8.773), 1e-9);
+    ck_assert_double_eq(number_at(history->stats, "allocated_bytes"), 8192 * 1024);
 }
 
 START_TEST(a_cut_off_event_file_counts_what_it_has)
@@ -138,6 +146,9 @@ START_TEST(other_files_are_refused_with_the_reason)
         {PAUSE(0, 1), "lacks the first line"},
         {"{\"format\":\"tenure-events\",\"version\":2}", "version 2"},
         {"{\"format\": \"tenure-stats\"}", "-Xgcstats"},
+        {"{\"format\": \"tenure-minheap\"}", "result of minheap"},
+        {"gc 5 @0.210s 12%: 0.17+31+0.078 ms clock, 0.35", "-Xgctrace"},
+        {"[0.047s][info][gc,heap] GC(0) Tenured: 0K(20480K)->6868K(20480K)\n", "plain gc selection"},
         {"0.1: [GC (Allocation Failure) 8192K->500K(29696K), 0.001 secs]\n", "Java 8"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -148,5 +159,6 @@ START_TEST(other_files_are_refused_with_the_reason)
 }
 
 RUN_TESTS("history", a_serial_log_gives_its_figures, a_log_reads_the_same_however_it_was_saved,
-          dates_count_from_the_first_line, what_a_log_lacks_is_named, a_cut_off_event_file_counts_what_it_has,
+          dates_count_from_the_first_line, what_a_log_lacks_is_named,
+          a_rotated_log_counts_from_its_first_pause, a_cut_off_event_file_counts_what_it_has,
           a_damaged_event_is_named, other_files_are_refused_with_the_reason)

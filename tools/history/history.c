@@ -10,6 +10,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define JAVA_8_LOG "it is a log in Java 8's format. Record one on Java 17 with -Xlog:gc*"
+
 bool next_line(line_reader *lines)
 {
     if (lines->next == lines->end)
@@ -143,11 +145,18 @@ static bool read_either(gc_history *history, const char *text, size_t length, GE
 
     if (length == 0)
         return history_refuse(error, "it is empty");
-    if (holds(text, length, "\"" STATS_FORMAT "\""))
-        return history_refuse(error,
-                              "it holds only the totals of -Xgcstats. Record events with -Xgcevents:FILE");
-    if (holds(text, length, "[GC (") || holds(text, length, "[Full GC"))
-        return history_refuse(error, "it is a log in Java 8's format. Record one on Java 17 with -Xlog:gc*");
+    static const char *const near_misses[][2] = {
+        {"\"" STATS_FORMAT "\"", "it holds only the totals of -Xgcstats. Record events with -Xgcevents:FILE"},
+        {"\"tenure-minheap\"", "it is a result of minheap, which has nothing to draw. tenure compare's has"},
+        {" ms clock, ", "it holds the lines of -Xgctrace. Record events with -Xgcevents:FILE"},
+        {"[GC (", JAVA_8_LOG},
+        {"[Full GC", JAVA_8_LOG},
+        {"] GC(",
+         "it lacks the line that ends each pause. Add the plain gc selection, as in -Xlog:gc,gc+heap"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(near_misses); i++)
+        if (holds(text, length, near_misses[i][0]))
+            return history_refuse(error, "%s", near_misses[i][1]);
     if (memchr(text, '\0', length) != NULL)
         return history_refuse(error,
                               "it is not UTF-8 text. If it is compressed or in UTF-16, convert it first");
@@ -176,7 +185,7 @@ gc_history *history_parse(const char *text, size_t length, GError **error)
 GString *history_read_text(const char *path, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    FILE *file = fopen(path, "re");
+    FILE *file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "re");
     struct stat status = {0};
     bool too_large = file != NULL && fstat(fileno(file), &status) == 0 && status.st_size > HISTORY_MAX_BYTES;
     char piece[64 << 10];

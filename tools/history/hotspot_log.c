@@ -43,6 +43,7 @@ typedef struct {
     json_t *pause, *ages; /* those details, or NULL */
     double origin_ms;     /* what a wall clock read at the first line */
     double next_id;
+    bool is_in_pause; /* by the last line read */
     size_t missing_count, untimed_count;
 } log_reader;
 
@@ -166,6 +167,7 @@ static void end_pause(log_reader *reader, const char *line)
     set_figure(reader->pause, "duration_ms", group_number(reader, 6));
     settle_sizes(reader, reader->pause);
     double time_ms = read_time(reader, line);
+    reader->is_in_pause = false;
     reader->untimed_count += isnan(time_ms) != 0;
     emit(reader, &reader->ages, time_ms);
     emit(reader, &reader->pause, time_ms);
@@ -183,6 +185,7 @@ static void read_collection_line(log_reader *reader, const char *line)
     reader->missing_count += id > reader->next_id;
     reader->next_id = fmax(reader->next_id, id + 1);
     reader->pause = reader->pause ?: json_pack("{ss}", "event", "pause_end");
+    reader->is_in_pause = !g_str_has_prefix(message, "Concurrent");
 
     if (matches(reader, PAUSE, message))
         end_pause(reader, line);
@@ -249,7 +252,9 @@ static size_t count_allocation(gc_history *history)
         const json_t *next = json_array_get(history->events, i + 1);
         if (!has_spaces(pause) && (has_spaces(next) || has_spaces(previous)))
             fill_in_spaces(pause, previous, next);
-        allocated_bytes += fmax(spaces_total(pause, "used_before") - spaces_total(previous, "used_after"), 0);
+        if (previous != NULL || count_at(pause, "id") == 0)
+            allocated_bytes +=
+                fmax(spaces_total(pause, "used_before") - spaces_total(previous, "used_after"), 0);
         set_figure(pause, "allocated_bytes", allocated_bytes);
         previous = pause;
         count++;
@@ -257,21 +262,39 @@ static size_t count_allocation(gc_history *history)
     return count;
 }
 
-static void warn_of_gaps(const log_reader *reader, size_t count)
+/* A log that lacks its start, as after rotation, says nothing of the time before its first pause. Counting
+ * that time would make the pauses seem a smaller share than they are. */
+static bool count_from_first_pause(json_t *events)
+{
+    json_t *first = json_array_get(events, event_is(json_array_get(events, 0), "ages")), *event;
+    if (count_at(first, "id") == 0)
+        return false;
+    double origin_ms = number_at(first, "time_ms") - count_at(first, "duration_ms");
+    size_t i;
+    json_array_foreach(events, i, event)
+        set_figure(event, "time_ms", number_at(event, "time_ms") - origin_ms);
+    return true;
+}
+
+static void warn_of_gaps(const log_reader *reader, size_t count, bool lacks_start)
 {
     gc_history *history = reader->history;
     history->has_times = reader->untimed_count == 0;
-    if (count > 0 && !history->has_spaces)
+    if (count > 0 && g_strcmp0(history->collector, "Span") == 0)
+        history_warn(history,
+                     "It gives only whole megabytes, and none of the collector's time outside pauses. "
+                     "For the rest, record with -Xgcevents:FILE.");
+    else if (count > 0 && !history->has_spaces)
         history_warn(history,
                      "It gives only whole megabytes of the whole heap. For Eden, survivors and promotion, "
                      "record the Serial collector with -Xlog:gc*,gc+age=trace.");
     if (!history->has_times)
         history_warn(history, "Its lines have no times. For those, add the uptime decorator to -Xlog.");
-    if (reader->missing_count > 0)
+    if (reader->missing_count > 0 || reader->is_in_pause)
         history_warn(history,
                      "Some collections are missing or cut off, as after log rotation. The figures cover "
-                     "the %zu pauses that are there.",
-                     count);
+                     "the %zu pauses that are there%s.",
+                     count, lacks_start ? ", and time counts from the first of them" : "");
 }
 
 bool read_hotspot_log(gc_history *history, line_reader *lines, GError **error)
@@ -280,7 +303,8 @@ bool read_hotspot_log(gc_history *history, line_reader *lines, GError **error)
     history->is_log = true;
     history->has_spaces = false;
     bool is_read = read_lines(&reader, lines, error);
-    warn_of_gaps(&reader, count_allocation(history));
+    bool lacks_start = count_from_first_pause(history->events);
+    warn_of_gaps(&reader, count_allocation(history), lacks_start);
     json_decref(reader.pause);
     json_decref(reader.ages);
     g_clear_pointer(&reader.match, g_match_info_unref);

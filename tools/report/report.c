@@ -75,7 +75,7 @@ int command_report(int argc, char **argv)
         argc, argv,
         &(command_syntax){"FILE...", "Summarises what collectors did.",
                           "A FILE comes from -Xgcevents, from -Xlog:gc or -Xlog:gc* on Tenure or HotSpot,\n"
-                          "or from the --json of tenure tune or tenure compare.",
+                          "or from the --json of tenure tune or tenure compare. - is standard input.",
                           options, NULL});
     if (paths[0] == NULL)
         fail_usage("name a file to read");
@@ -89,6 +89,8 @@ int command_report(int argc, char **argv)
         g_autoptr(GString) text = history_read_text(*path, &error);
         if (text == NULL)
             fail("cannot read %s: %s", *path, error->message);
+        if (g_str_has_prefix(text->str, "<!DOCTYPE html>"))
+            fail("cannot read %s: it is a page already. Open it in a browser", *path);
         const result_kind *kind = kind_of_result(text);
         json_t *item = kind != NULL ? read_result(*path, text, kind) : read_run(*path, text);
         json_array_append_new(items, item);
