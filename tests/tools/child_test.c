@@ -33,6 +33,7 @@ START_TEST(an_interrupt_stops_the_child_and_its_children)
     g_setenv("FIFO", fifo, TRUE);
     g_auto(child_result) result = run_shell("exec 3>\"$FIFO\"; sleep 1000 & kill -INT $PPID; wait", 0);
     ck_assert(result.ending == CHILD_INTERRUPTED && child_interrupted());
+    ck_assert_int_eq(raise(SIGINT), 0); /* an echo, which must not end us before the results are written */
     fcntl(reader, F_SETFL, 0);
     ck_assert_int_eq(read(reader, &(char){0}, 1), 0);
     ck_assert(unlink(fifo) == 0 && rmdir(folder) == 0);

@@ -27,6 +27,11 @@ void result_check_writable(const char *path)
     g_autofree char *inside = g_build_filename(folder, ".", NULL);
     if (access(is_stream(path) ? path : inside, W_OK) != 0)
         fail("cannot write %s: %s", path, strerror(errno));
+
+    static GHashTable *claimed;
+    claimed = claimed ?: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!is_stream(path) && !g_hash_table_add(claimed, g_canonicalize_filename(path, NULL)))
+        fail_usage("two results would go to %s", path);
 }
 
 static bool write_stream(const char *path, const char *text, size_t length)

@@ -5,7 +5,8 @@
 #include "tools/base/json.h"
 #include <stdbool.h>
 
-/* Fails now, before long work, if `path` could not be written later. NULL passes. */
+/* Fails now, before long work, if `path` could not be written later, or is taken by another result.
+ * NULL passes. */
 void result_check_writable(const char *path);
 /* Each says why when it returns false. A `path` of "-" is standard output. */
 bool result_write(const char *path, const char *text, size_t length);

@@ -100,6 +100,9 @@ static void run_rounds(const experiment *setup, GPtrArray *cells, size_t mode_co
                      size_option(next->heap_bytes).text);
             trial_request request = experiment_request(setup, next->mode, next->heap_bytes);
             g_auto(trial) run = trial_run(&request);
+            g_autofree char *context =
+                g_strdup_printf("%s at %s", next->mode->name, size_option(next->heap_bytes).text);
+            trial_pass_on_warnings(&run, context);
             cell_add(next, &run);
             any_ran |= run.outcome == TRIAL_OK;
             if (run.outcome == TRIAL_FAILED && failed_cell == NULL) {

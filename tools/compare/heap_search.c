@@ -62,13 +62,14 @@ json_t *heap_search(const experiment *setup, const vm_mode *mode, char *const *r
         g_auto(trial) probe = trial_run(&request);
         if (probe.outcome == TRIAL_INTERRUPTED)
             break;
+        g_autofree char *context =
+            g_strdup_printf("%s with a heap of %s", mode->name, size_option(request.heap_bytes).text);
+        trial_pass_on_warnings(&probe, context);
         set_figure(result, "runs", runs);
         if (probe.outcome == TRIAL_OK) {
             enough = request.heap_bytes;
             set_figure(result, "heap_bytes", (double)enough);
         } else if (enough == 0 && request.heap_bytes >= ample) {
-            g_autofree char *context =
-                g_strdup_printf("%s with a heap of %s", mode->name, size_option(request.heap_bytes).text);
             trial_fail(&probe, context);
         } else {
             too_small = request.heap_bytes;

@@ -65,11 +65,15 @@ void comparison_print(const json_t *document, FILE *stream)
                 count_at(item, "heap_bytes") / (1 << 20));
     fputs(i > 0 ? "\n\n" : "", stream);
     print_cells(json_object_get(document, "cells"), stream);
-    fprintf(stream, "\nTimes are means of %s%.0f runs, with 95%% intervals.%s\n",
-            json_is_true(json_object_get(document, "interrupted")) ? "at most " : "",
-            count_at(document, "repeats"),
-            json_is_true(json_object_get(document, "same_output")) ? " Every run printed the same output."
-                                                                   : "");
+    if (count_at(document, "repeats") == 1)
+        fputs("\nEach time is from one run.", stream);
+    else
+        fprintf(stream, "\nTimes are means of %s%.0f runs, with 95%% intervals.",
+                json_is_true(json_object_get(document, "interrupted")) ? "at most " : "",
+                count_at(document, "repeats"));
+    fputs(json_is_true(json_object_get(document, "same_output")) ? " Every run printed the same output.\n"
+                                                                 : "\n",
+          stream);
     json_array_foreach(json_object_get(document, "verdict"), i, item)
         fprintf(stream, "%s\n", json_string_value(item) ?: "");
 }

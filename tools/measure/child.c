@@ -23,11 +23,21 @@ bool child_interrupted(void)
     return interrupted;
 }
 
-/* SIGCHLD is caught only so that it ends a wait, and SIGPIPE so that we reach exit and clean up. */
+/* SIGCHLD is caught only so that it ends a wait, and SIGPIPE so that we reach exit and clean up.
+ * A second request to stop is obeyed at once, unless it is an echo: `timeout` signals both the process
+ * and its group. */
 static void on_signal(int number)
 {
-    if (number != SIGCHLD && number != SIGPIPE)
+    static gint64 first_us;
+    if (number == SIGCHLD || number == SIGPIPE)
+        return;
+    if (!interrupted) {
+        first_us = g_get_monotonic_time();
         interrupted = true;
+    } else if (g_get_monotonic_time() - first_us > G_USEC_PER_SEC) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
 }
 
 /* Returns the former mask. Until it is restored, signals arrive only inside ppoll, so none is missed. */
@@ -39,7 +49,6 @@ static sigset_t catch_and_block_signals(void)
     sigset_t blocked, former;
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGCHLD);
-    action.sa_flags |= SA_RESETHAND;
     for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
         struct sigaction current;
         sigaction(stop_signals[i], NULL, &current);

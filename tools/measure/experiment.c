@@ -2,6 +2,7 @@
 
 #include "tools/base/files.h"
 #include "tools/base/messages.h"
+#include <string.h>
 
 experiment experiment_parse(int argc, char **argv, const char *summary, const char *notes,
                             const GOptionEntry *options)
@@ -18,6 +19,9 @@ experiment experiment_parse(int argc, char **argv, const char *summary, const ch
     setup.words = command_line_parse(
         argc, argv,
         &(command_syntax){"-- [JAVA OPTIONS] PROGRAM [ARGUMENTS]", summary, notes, options, shared});
+    if (g_strv_length(setup.words) > 1 && g_regex_match_simple("(^|/)(java|tenure)$", setup.words[0], 0, 0))
+        fail_usage("leave out '%s': after -- come only java's options, the program and its arguments",
+                   g_strcmp0(setup.words[1], "run") == 0 ? "tenure run" : setup.words[0]);
     setup.command = java_command_parse(setup.words);
     if (setup.command->program[0] == NULL)
         fail_usage("name a program after --, as you would for tenure run");
@@ -34,10 +38,9 @@ void experiment_clear(experiment *setup)
     g_free(setup->json_path);
 }
 
-char *experiment_remove_options(experiment *setup, const char *const *prefixes)
+static void remove_from_list(GStrv options, const char *const *prefixes, GString *removed)
 {
-    GString *removed = g_string_new(NULL);
-    char **kept = setup->command->options;
+    char **kept = options;
     for (char **option = kept; *option != NULL; option++) {
         const char *const *prefix = prefixes;
         while (*prefix != NULL && !g_str_has_prefix(*option, *prefix))
@@ -50,6 +53,26 @@ char *experiment_remove_options(experiment *setup, const char *const *prefixes)
         }
     }
     *kept = NULL;
+}
+
+static void remove_from_variable(const char *name, const char *const *prefixes, GString *removed)
+{
+    g_auto(GStrv) options = g_strsplit_set(g_getenv(name) ?: "", " \t\n", -1);
+    size_t former_length = removed->len;
+    remove_from_list(options, prefixes, removed);
+    g_autofree char *rest = g_strjoinv(" ", options);
+    if (removed->len > former_length)
+        g_setenv(name, rest, TRUE);
+}
+
+/* In the order in which a VM reads them. */
+char *experiment_remove_options(experiment *setup, const char *const *prefixes)
+{
+    GString *removed = g_string_new(NULL);
+    remove_from_variable("JAVA_TOOL_OPTIONS", prefixes, removed);
+    remove_from_variable("JDK_JAVA_OPTIONS", prefixes, removed);
+    remove_from_list(setup->command->options, prefixes, removed);
+    remove_from_variable("_JAVA_OPTIONS", prefixes, removed);
     return g_string_free(removed, FALSE);
 }
 
@@ -72,8 +95,21 @@ trial_request experiment_request(const experiment *setup, const vm_mode *mode, u
                            .expected_status = setup->expected_status};
 }
 
+/* The values of properties often hold passwords, and results get passed around. */
+static json_t *command_to_show(const experiment *setup)
+{
+    g_auto(GStrv) words = g_strdupv(setup->words);
+    for (char **word = words; *word != NULL; word++) {
+        if (g_str_has_prefix(*word, "-D") && strchr(*word, '=') != NULL) {
+            g_autofree char *whole = *word;
+            *word = g_strdup_printf("%.*s=...", (int)strcspn(whole, "="), whole);
+        }
+    }
+    return json_text_array(words);
+}
+
 json_t *experiment_document(const experiment *setup, const char *format, int version)
 {
     return json_pack("{ss si ss so sb}", "format", format, "version", version, "tenure", TENURE_VERSION,
-                     "command", json_text_array(setup->words), "interrupted", child_interrupted());
+                     "command", command_to_show(setup), "interrupted", child_interrupted());
 }

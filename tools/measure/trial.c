@@ -89,6 +89,21 @@ void trial_clear(trial *run)
     g_clear_pointer(&run->history, history_free);
 }
 
+void trial_pass_on_warnings(const trial *run, const char *context)
+{
+    static GHashTable *said;
+    said = said ?: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GRegex) regex = g_regex_new("^Tenure VM warning: ((\\S+ \\S+).*)\\. In effect: .*",
+                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, run->child.errors, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *warning = g_match_info_fetch(match, 1);
+        if (g_hash_table_add(said, g_match_info_fetch(match, 2))) /* the option and the verb; sizes vary */
+            note("in %s, %s", context, warning);
+    }
+}
+
 double trial_statistic(const trial *run, const char *key)
 {
     return run->history != NULL ? number_at(run->history->stats, key) : NAN;

@@ -38,6 +38,9 @@ trial trial_run(const trial_request *request);
 void trial_clear(trial *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trial, trial_clear)
 
+/* Tells of options that had no effect in this run, each once however many runs have it. */
+void trial_pass_on_warnings(const trial *run, const char *context);
+
 /* One of -Xgcstats' figures, or NAN if the run did not give it. */
 double trial_statistic(const trial *run, const char *key);
 

@@ -107,6 +107,7 @@ static void choose_heap(tuning *state, const char *heap_flags)
 static void study_program(tuning *state, const char *heap_flags)
 {
     state->profiled = run_or_exit(state, "the first run=-Xgc:gen -XX:+RecordSites", heap_flags);
+    trial_pass_on_warnings(&state->profiled, "the first run");
     g_auto(trial) on_hotspot = {0};
     if (state->mode->hotspot != NULL)
         on_hotspot = run_or_exit(state, "the first run on HotSpot=java -XX:+UseSerialGC", heap_flags);
