@@ -66,6 +66,15 @@ static char *next_word(GQueue *from_file, char *const **arguments)
     return g_queue_pop_head(from_file);
 }
 
+/* The launcher would say only that it finds no such class. */
+static void refuse_class_file(const char *word)
+{
+    if (word != NULL && g_str_has_suffix(word, ".class"))
+        fail("%s is a file's name. Give the class's own, with its package, and its folder after -cp: as in "
+             "'-cp classes com.example.Main'",
+             word);
+}
+
 java_command *java_command_parse(char *const *arguments)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
@@ -86,6 +95,7 @@ java_command *java_command_parse(char *const *arguments)
     add_words(program, arguments);
 
     java_command command = {g_strv_builder_end(options), g_strv_builder_end(program)};
+    refuse_class_file(command.program[0]);
     source_take_program(&command);
     return g_memdup2(&command, sizeof command);
 }

@@ -19,7 +19,8 @@ experiment experiment_parse(int argc, char **argv, const char *summary, const ch
 void experiment_clear(experiment *setup);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(experiment, experiment_clear)
 
-/* Takes out the options that begin with one of `prefixes`. Returns them, joined by spaces. */
+/* Takes out the options that begin with one of `prefixes`, from the environment too. Returns them, joined
+ * by spaces. */
 char *experiment_remove_options(experiment *setup, const char *const *prefixes);
 /* Takes out the choice of collector and its logs on standard output, which the modes replace. */
 void experiment_remove_collector(experiment *setup);
