@@ -98,6 +98,12 @@ START_TEST(dates_count_from_the_first_line)
     ck_assert_double_eq_tol(number_at(history->stats, "uptime_ms"), 59, 0.01);
 }
 
+START_TEST(a_pause_never_starts_inside_the_one_before)
+{
+    g_autoptr(gc_history) history = parse_edited("0\\.062s", "0.059s");
+    ck_assert_double_eq_tol(number_at(json_array_get(history->events, 4), "time_ms"), 58 + 3.927, 1e-9);
+}
+
 START_TEST(what_a_log_lacks_is_named)
 {
     static const char *const cases[][3] = {
@@ -159,6 +165,7 @@ START_TEST(other_files_are_refused_with_the_reason)
 }
 
 RUN_TESTS("history", a_serial_log_gives_its_figures, a_log_reads_the_same_however_it_was_saved,
-          dates_count_from_the_first_line, what_a_log_lacks_is_named,
-          a_rotated_log_counts_from_its_first_pause, a_cut_off_event_file_counts_what_it_has,
-          a_damaged_event_is_named, other_files_are_refused_with_the_reason)
+          dates_count_from_the_first_line, a_pause_never_starts_inside_the_one_before,
+          what_a_log_lacks_is_named, a_rotated_log_counts_from_its_first_pause,
+          a_cut_off_event_file_counts_what_it_has, a_damaged_event_is_named,
+          other_files_are_refused_with_the_reason)

@@ -58,7 +58,8 @@ double spaces_total(const json_t *event, const char *key)
     return count_at(spaces, "eden") + count_at(spaces, "survivor") + count_at(spaces, "old");
 }
 
-/* A log's clock ticks in milliseconds, so pauses that follow closely can seem to overlap. */
+/* A log's clock ticks in milliseconds, so pauses that follow closely can seem to overlap. The later
+ * one is moved on, or the charts would run backwards. */
 static void list_pauses(gc_history *history)
 {
     double free_from_ms = 0;
@@ -70,8 +71,9 @@ static void list_pauses(gc_history *history)
         double duration_ms = fmax(count_at(event, "duration_ms"), 0);
         pause_span pause = {fmax(count_at(event, "time_ms") - duration_ms, free_from_ms), duration_ms};
         g_array_append_val(history->pauses, pause);
+        bool was_moved = pause.start_ms == free_from_ms;
         free_from_ms = pause.start_ms + pause.duration_ms;
-        if (!history->has_times)
+        if (was_moved || !history->has_times)
             set_figure(event, "time_ms", free_from_ms);
     }
 }
