@@ -253,8 +253,11 @@ GC_INLINE bool work(gc_copier *copier, bool parallel)
     edge batches[2][BATCH_SLOTS];
     edge *waiting = batches[0], *waiting_end = waiting, *next = batches[1];
     uint64_t *top = reserve_top(copier);
-    for (int round = 0; round <= BATCHES_PER_SPELL; round++) {
-        edge *next_end = round < BATCHES_PER_SPELL ? take_batch(copier, &top, next) : next;
+    for (int batches_left = BATCHES_PER_SPELL;; batches_left--) {
+        if (parallel && gc_pool_is_hungry(&copier->scavenger->pool) &&
+            top - copier->slots.items > BATCH_SLOTS)
+            batches_left = 0;
+        edge *next_end = batches_left > 0 ? take_batch(copier, &top, next) : next;
         if (next_end == next && waiting_end == waiting)
             break;
         for (const edge *at = waiting; at < waiting_end; at++)

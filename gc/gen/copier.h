@@ -60,7 +60,8 @@ typedef struct gc_copier {
 
 gc_copier *gc_copier_create(gc_scavenger *scavenger);
 void gc_copier_destroy(gc_copier *copier);
-/* Works through its stack, but returns after a thousand slots or so. True if it emptied it. */
+/* Works through its stack, but returns after a thousand slots or so, or when another could use some. True if
+ * it emptied it. */
 bool gc_copier_work(gc_copier *copier);
 
 /* ---- slots.c: each pushes the slots that hold a condemned object. ---- */

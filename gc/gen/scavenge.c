@@ -57,9 +57,14 @@ static void work_with_others(gc_copier *copier)
 {
     gc_pool *pool = &copier->scavenger->pool;
     do {
-        while (step(copier))
-            if (gc_pool_is_hungry(pool) && copier->slots.count >= 2)
+        while (step(copier)) {
+            if (!gc_pool_is_hungry(pool))
+                continue;
+            if (copier->stripe.next < copier->stripe.count) /* nobody else can get at these */
+                search_cards(copier);
+            if (copier->slots.count >= 2)
                 gc_pool_share(pool, &copier->slots);
+        }
     } while (gc_pool_await(pool, &copier->slots, true));
 }
 
