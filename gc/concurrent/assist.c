@@ -40,7 +40,8 @@ void gc_cycle_assist(gc_thread *thread, uint64_t work)
     gc_heap *heap = thread->heap;
     gc_cycles *cycles = gc_cycles_of(heap);
     if (!thread->mutator.marking) {
-        wait_for_end(thread, LONG_WAIT_NS);
+        if (!gc_cycle_try_clear(heap))
+            wait_for_end(thread, LONG_WAIT_NS);
         return;
     }
     gc_flush_log(thread);

@@ -6,7 +6,8 @@
 #include "gc/spans/sweep.h"
 
 #define RELEASE_PERIOD_NS (250 * GC_MILLISECOND)
-#define LONGEST_IDLE_NS (120 * GC_SECOND) /* then a cycle starts anyway, as in Go */
+#define FINISH_PATIENCE_NS (5 * GC_MILLISECOND) /* for a mutator to end the marking */
+#define LONGEST_IDLE_NS (120 * GC_SECOND)       /* then a cycle starts anyway, as in Go */
 
 bool gc_release_pages(gc_heap *heap, size_t keep_bytes, uint64_t most_ns)
 {
@@ -43,15 +44,6 @@ static bool scavenge(gc_heap *heap)
     return done && recent_bytes == goal_bytes;
 }
 
-static void advance_cycle(gc_heap *heap)
-{
-    while (gc_phase_of(heap) == GC_MARKING) {
-        gc_mark_all(heap, gc_peek(&gc_cycles_of(heap)->background_threads));
-        gc_cycle_try_finish(heap, NULL);
-    }
-    gc_sweep_finish(&heap->spans);
-}
-
 typedef enum { WOKEN, TIMED_OUT, QUITTING } waking;
 
 static waking sleep_until(gc_cycles *cycles, uint64_t deadline_ns)
@@ -63,6 +55,20 @@ static waking sleep_until(gc_cycles *cycles, uint64_t deadline_ns)
     bool wanted = cycles->wants_background;
     cycles->wants_background = false;
     return cycles->quitting ? QUITTING : wanted ? WOKEN : TIMED_OUT;
+}
+
+static void advance_cycle(gc_heap *heap)
+{
+    gc_cycles *cycles = gc_cycles_of(heap);
+    while (gc_phase_of(heap) == GC_MARKING) {
+        gc_mark_all(heap, gc_peek(&cycles->background_threads));
+        gc_poke(&cycles->wants_finish, true);
+        if (sleep_until(cycles, gc_clock_ns() + FINISH_PATIENCE_NS) != WOKEN)
+            gc_cycle_try_finish(heap, NULL);
+    }
+    gc_poke(&cycles->wants_finish, false);
+    gc_cycle_try_clear(heap);
+    gc_sweep_finish(&heap->spans);
 }
 
 static void *run(void *argument)

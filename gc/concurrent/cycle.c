@@ -5,6 +5,8 @@
 
 /* The most marking to do in a pause: some tens of microseconds. */
 #define TERMINATION_WORK 16384
+/* A mutator clears up to this many weak things itself, which is quicker than waking another thread. */
+#define MUTATOR_CLEARING_COUNT 16384
 #define BACKGROUND_SHARE 4 /* one CPU in this many is the collector's, and idle ones besides */
 
 static void set_marking(gc_heap *heap, bool marking)
@@ -201,20 +203,38 @@ static bool terminate_mark(gc_heap *heap, gc_pause *pause)
     return done;
 }
 
+static size_t weak_count(const gc_heap *heap)
+{
+    return heap->weak_globals.count + heap->references.weak.count + heap->references.phantom.count;
+}
+
 void gc_cycle_try_finish(gc_heap *heap, gc_thread *self)
 {
-    gc_pause pause;
-    bool done = false;
+    gc_cycles *cycles = gc_cycles_of(heap);
+    bool clears = self == NULL;
+    gc_poke(&cycles->wants_finish, false);
     gc_world_take_turn(heap, self);
     if (gc_phase_of(heap) == GC_MARKING && gc_pool_is_finished(&heap->marking.pool)) {
         GC_CHARGED(heap, gc_references_preclean(heap, gc_marked_survivor));
         gc_world_stop(heap, self);
-        done = terminate_mark(heap, &pause);
+        bool done = terminate_mark(heap, &cycles->last_pause);
+        clears |= done && weak_count(heap) <= MUTATOR_CLEARING_COUNT;
         gc_world_resume(heap);
+        gc_publish(&cycles->wants_clearing, done);
     }
     gc_world_end_turn(heap);
-    if (done) {
-        GC_CHARGED(heap, clear_references(heap));
-        end_cycle(heap, &pause);
-    }
+    if (clears)
+        gc_cycle_try_clear(heap);
+    if (self != NULL)
+        gc_background_wake(heap);
+}
+
+bool gc_cycle_try_clear(gc_heap *heap)
+{
+    gc_cycles *cycles = gc_cycles_of(heap);
+    if (!__atomic_exchange_n(&cycles->wants_clearing, false, __ATOMIC_ACQUIRE))
+        return false;
+    GC_CHARGED(heap, clear_references(heap));
+    end_cycle(heap, &cycles->last_pause);
+    return true;
 }

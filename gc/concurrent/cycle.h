@@ -5,7 +5,8 @@
  *   pause  Mark termination: empty the barrier's logs. If that turns up much work, resume and try again.
  *          Clear references and weak globals; then sweep, lazily and in the background.
  *
- * Any thread may take a cycle to its next step, so none waits for another to be scheduled.
+ * Any thread may take a cycle to its next step, so none waits for another to be scheduled. Pauses are best
+ * left to a mutator that is allocating, as that is one thread less to stop and wake.
  *
  *   S1  Whatever was reachable at the first pause gets marked: all roots are read then, and afterwards
  *       each store logs what it overwrites. So a root needs no barrier and no second look.
@@ -37,6 +38,8 @@ typedef struct {
     /* The cycle under way. */
     gc_reason reason;
     gc_cycle_event report;
+    gc_pause last_pause;
+    bool wants_finish, wants_clearing; /* the next step, for whoever comes first */
     uint64_t start_objects, start_cpu_ns, start_assist_ns, paused_mark_ns;
     uint64_t assisted_work, waited_ns;
     unsigned assisting;
@@ -54,6 +57,8 @@ typedef struct {
 void gc_cycle_start(gc_heap *heap, gc_thread *self, uint64_t started, gc_reason reason);
 /* Ends the marking, if its work is done. */
 void gc_cycle_try_finish(gc_heap *heap, gc_thread *self);
+/* Clears references and ends the cycle, if that is due and nobody else has begun to. */
+bool gc_cycle_try_clear(gc_heap *heap);
 /* A whole cycle in one pause. The world is stopped and no cycle is under way. */
 void gc_cycle_run_stopped(gc_heap *heap, gc_reason reason);
 

@@ -18,6 +18,8 @@ static bool keep_pace(gc_thread *thread, size_t bytes)
 {
     gc_heap *heap = thread->heap;
     gc_cycles *cycles = gc_cycles_of(heap);
+    if (gc_peek(&cycles->wants_finish))
+        gc_cycle_try_finish(heap, thread);
     uint64_t started = gc_peek(&cycles->started);
     bool is_due = gc_spans_used(&heap->spans) + bytes >= cycles->pacer.trigger_bytes;
     /* Until references are cleared only new spans can be had, and a heap that is already sparse needs none.

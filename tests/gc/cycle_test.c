@@ -103,6 +103,29 @@ START_TEST(early_free_while_marking_spares_objects_with_slots)
     ck_assert_ptr_ne(*hold_bytes(50), without);
 }
 
+START_TEST(while_clearing_weak_readers_see_only_the_living)
+{
+    host_start(span_heap());
+    gc_handle living = hold_node(1), dead = hold_node(2), weak = hold_reference(GC_WEAK, dead);
+    gc_weak *to_living = gc_weak_create(host.mutator, *living), *to_dead = NULL;
+    for (int i = 0; i < 20000; i++) /* so many that clearing them is left to the background */
+        to_dead = gc_weak_create(host.mutator, *dead);
+    *dead = NULL;
+    start_marking();
+    while (host.mutator->marking)
+        gc_cycle_assist(gc_thread_of(host.mutator), UINT64_MAX);
+    ck_assert_int_eq(gc_phase_of(host.heap), GC_CLEARING);
+
+    gc_weak *to_new = gc_weak_create(host.mutator, *hold_node(3));
+    ck_assert_ptr_nonnull(gc_load(&((reference *)*weak)->referent));
+    ck_assert_ptr_null(gc_load_referent(host.mutator, &((reference *)*weak)->referent));
+    ck_assert_ptr_null(gc_weak_get(host.mutator, to_dead));
+    ck_assert_ptr_eq(gc_weak_get(host.mutator, to_living), *living);
+    ck_assert(!gc_weak_is_cleared(host.mutator, to_new));
+    finish_marking();
+    ck_assert_uint_eq(as_node(gc_weak_get(host.mutator, to_new))->value, 3);
+}
+
 START_TEST(a_cycle_has_two_pauses_or_without_concurrency_one)
 {
     gc_config config = span_heap();
@@ -168,6 +191,7 @@ START_TEST(frequent_cycles_do_not_scatter_objects)
     gc_handle list = gc_hold(host.mutator, NULL);
     for (size_t i = 0; i < 20000; i++) {
         gc_object *array = gc_allocate_array(host.mutator, host.bytes, i % 97 * 8);
+        gc_cycles_of(host.heap)->pacer.bucket_ns = 0; /* or a busy machine would raise the goal */
         if (i % 10 == 0)
             push_node(list, array);
     }
@@ -251,6 +275,7 @@ Suite *cycle_suite(void)
     tcase_add_loop_test(tcase, an_object_moved_into_a_root_while_marking_survives, 0, COUNT(takers));
     tcase_add_test(tcase, what_is_read_weakly_or_made_while_marking_survives);
     tcase_add_test(tcase, early_free_while_marking_spares_objects_with_slots);
+    tcase_add_test(tcase, while_clearing_weak_readers_see_only_the_living);
     tcase_add_loop_test(tcase, a_cycle_has_two_pauses_or_without_concurrency_one, 0, 2);
     tcase_add_loop_test(tcase, the_goal_follows_go, 0, COUNT(goals));
     tcase_add_test(tcase, the_goal_gives_way_when_the_collector_takes_too_much);
