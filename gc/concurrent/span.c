@@ -13,6 +13,25 @@
 #define OUT_OF_ROOM ((gc_reason){"Allocation Failure", .out_of_room = true})
 #define FEW_THREADS 12
 
+static bool cycle_is_due(const gc_heap *heap, size_t bytes)
+{
+    return gc_spans_used(&heap->spans) + bytes >= gc_cycles_of(heap)->pacer.trigger_bytes;
+}
+
+static void pay_debt(gc_thread *thread, size_t bytes)
+{
+    gc_heap *heap = thread->heap;
+    const gc_cycles *cycles = gc_cycles_of(heap);
+    uint64_t started = gc_peek(&cycles->started);
+    while (thread->mutator.marking && gc_peek(&cycles->started) == started) {
+        uint64_t work_done = gc_peek(&heap->marking.counts.work);
+        uint64_t debt = gc_pacer_debt(&cycles->pacer, gc_spans_used(&heap->spans) + bytes, work_done);
+        if (debt == 0)
+            return;
+        gc_cycle_assist(thread, debt);
+    }
+}
+
 /* False if a cycle is due but would be one more of many in vain. */
 static bool keep_pace(gc_thread *thread, size_t bytes)
 {
@@ -21,24 +40,17 @@ static bool keep_pace(gc_thread *thread, size_t bytes)
     if (gc_peek(&cycles->wants_finish))
         gc_cycle_try_finish(heap, thread);
     uint64_t started = gc_peek(&cycles->started);
-    bool is_due = gc_spans_used(&heap->spans) + bytes >= cycles->pacer.trigger_bytes;
-    /* Until references are cleared only new spans can be had, and a heap that is already sparse needs none.
-     */
-    if (gc_phase_of(heap) == GC_CLEARING && (is_due || gc_pacer_finds_sparse(&cycles->pacer, heap)))
-        gc_cycle_await(thread);
-    if (is_due && gc_phase_of(heap) == GC_IDLE) {
+    if (gc_phase_of(heap) == GC_IDLE && cycle_is_due(heap, bytes)) {
         if (gc_is_thrashing(heap))
             return false;
         gc_cycle_start(heap, thread, started, (gc_reason){"Heap Goal", false, false});
     }
-    for (started = gc_peek(&cycles->started);
-         thread->mutator.marking && gc_peek(&cycles->started) == started;) {
-        uint64_t debt = gc_pacer_debt(&cycles->pacer, gc_spans_used(&heap->spans) + bytes,
-                                      gc_peek(&heap->marking.counts.work));
-        if (debt == 0)
-            break;
-        gc_cycle_assist(thread, debt);
-    }
+    pay_debt(thread, bytes);
+
+    /* While references are being cleared only new spans can be had, and a sparse heap needs no more. */
+    if (gc_phase_of(heap) == GC_CLEARING &&
+        (cycle_is_due(heap, bytes) || gc_pacer_finds_sparse(&cycles->pacer, heap)))
+        gc_cycle_await(thread);
     return true;
 }
 

@@ -189,6 +189,8 @@ START_TEST(frequent_cycles_do_not_scatter_objects)
     config.gc_percent = 1;
     host_start(config);
     gc_handle list = gc_hold(host.mutator, NULL);
+    for (int i = 0; i < _i * 20000; i++) /* so many that clearing them is left to the background */
+        gc_weak_create(host.mutator, NULL);
     for (size_t i = 0; i < 20000; i++) {
         gc_object *array = gc_allocate_array(host.mutator, host.bytes, i % 97 * 8);
         gc_cycles_of(host.heap)->pacer.bucket_ns = 0; /* or a busy machine would raise the goal */
@@ -280,7 +282,7 @@ Suite *cycle_suite(void)
     tcase_add_loop_test(tcase, the_goal_follows_go, 0, COUNT(goals));
     tcase_add_test(tcase, the_goal_gives_way_when_the_collector_takes_too_much);
     tcase_add_test(tcase, the_heap_stays_near_its_goal);
-    tcase_add_test(tcase, frequent_cycles_do_not_scatter_objects);
+    tcase_add_loop_test(tcase, frequent_cycles_do_not_scatter_objects, 0, 2);
     tcase_add_test(tcase, many_idle_threads_share_their_spans);
     tcase_add_loop_test(tcase, green_tea_takes_a_dense_heap_by_spans, 0, 2);
     tcase_add_test(tcase, the_scavenger_returns_what_the_goal_has_no_use_for);
