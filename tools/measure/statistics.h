@@ -21,11 +21,6 @@ typedef struct {
 /* Student's 95% interval for the mean. One sample says nothing of spread: its bounds are infinite. */
 interval samples_interval(const GArray *samples);
 
-static inline bool interval_below(interval a, interval b)
-{
-    return a.high < b.low;
-}
-
 typedef struct {
     double start_ms, duration_ms;
 } pause_span;
