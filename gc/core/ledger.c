@@ -3,7 +3,7 @@
 #include "gc/core/heap.h"
 
 #define THRASHING_COLLECTIONS 5
-#define THRASHING_PERCENT 2
+#define THRASHING_PERCENT 1
 
 void gc_ledger_init(gc_ledger *ledger)
 {

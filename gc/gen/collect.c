@@ -136,8 +136,10 @@ static uint64_t compact(gc_gen *gen, gc_pause *pause, gc_full_options options)
     IN_PHASE(gen->heap, pause, MOVE, gc_compact_slide(&compactor));
     size_t unusable_bytes =
         gc_excess(gc_spans_taken_bytes(&gen->heap->spans), gc_spans_used(&gen->heap->spans));
-    gen->fragmented =
-        !options.defragments && gc_gen_young_used(gen) > 0 && unusable_bytes > gen->old_limit_bytes / 16;
+    size_t young_room_bytes =
+        gc_excess(gc_bump_capacity(&gen->eden) + gc_bump_capacity(gen->from), gc_gen_young_used(gen));
+    gen->fragmented = !options.defragments && gc_gen_young_used(gen) > 0 &&
+                      unusable_bytes > gc_min(gen->old_limit_bytes / 16, young_room_bytes);
     gen->old_objects += compactor.promoted_objects;
     pause->report.promoted_by_full_bytes += compactor.promoted_bytes;
     pause->report.defragmented_bytes = compactor.defragmented_bytes;

@@ -38,6 +38,9 @@ static gc_claim claim_old(gc_thread *thread, gc_request request)
     gc_spans *spans = &thread->heap->spans;
     if (request.bytes > GC_MAX_SMALL_BYTES)
         return gc_claim_large(thread->heap, request.bytes);
+    /* A pinned object has nowhere else to go, and To stands idle for as long as the heap is crowded. */
+    const gc_gen *gen = gen_of(thread);
+    thread->cache.overdraft = request.pinned && gen->crowded ? gc_pages_for(gc_bump_capacity(gen->to)) : 0;
     uintptr_t slot = gc_cache_place(spans, &thread->cache, request.bytes, request.has_slots);
     if (slot != 0) {
         gc_span_of(spans, slot)->has_pinned |= request.pinned;
@@ -115,11 +118,14 @@ static gc_claim collect_and_claim(gc_thread *thread, gc_request request)
             return claim;
     }
 
-    size_t used_bytes = gc_used_bytes(heap);
+    size_t used_bytes = gc_used_bytes(heap), young_bytes = gc_gen_young_used(gen);
     options.defragments = true;
     GC_CLEARING_SOFT(heap, gc_gen_collect_full(gen, options));
     gc_note_progress(heap, false);
-    if (thrashing && gc_excess(used_bytes, gc_used_bytes(heap)) < gc_least_progress(heap))
+    /* Defragmenting frees nothing, but makes room by letting more be promoted. */
+    size_t gained_bytes =
+        gc_max(gc_excess(used_bytes, gc_used_bytes(heap)), gc_excess(young_bytes, gc_gen_young_used(gen)));
+    if (thrashing && gained_bytes < gc_least_progress(heap))
         return (gc_claim){0};
     return claim_by_any_means(thread, request);
 }

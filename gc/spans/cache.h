@@ -14,6 +14,7 @@
 typedef struct {
     gc_buffer *buffers;         /* by span class; not zeroed */
     uint32_t pages[GC_BUFFERS]; /* each span's first, or 0 */
+    size_t overdraft;           /* pages that it may take beyond the limit */
     bool in_use;
 } gc_cache;
 

@@ -91,9 +91,9 @@ static void release_lowest(gc_pages *pages, size_t count)
     }
 }
 
-size_t gc_pages_take(gc_pages *pages, size_t count, size_t *dirty_count)
+size_t gc_pages_take(gc_pages *pages, size_t count, size_t overdraft, size_t *dirty_count)
 {
-    if (pages->taken_count + count > pages->limit_count)
+    if (pages->taken_count + count > pages->limit_count + overdraft)
         return 0;
     size_t page = choose_run(pages, count);
     if (page == pages->end)

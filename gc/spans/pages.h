@@ -23,8 +23,9 @@ typedef struct {
 
 void gc_pages_init(gc_pages *pages, size_t first, size_t end, size_t limit_count);
 void gc_pages_free(gc_pages *pages);
-/* The first page of a run, or 0. `*dirty_count` pages from there on may not be zero. */
-size_t gc_pages_take(gc_pages *pages, size_t count, size_t *dirty_count);
+/* The first page of a run, or 0. `*dirty_count` pages from there on may not be zero. The limit may be
+ * exceeded by `overdraft` pages. */
+size_t gc_pages_take(gc_pages *pages, size_t count, size_t overdraft, size_t *dirty_count);
 void gc_pages_give_back(gc_pages *pages, size_t page, size_t count);
 /* Returns up to `count` free pages to the system, the highest first; says how many. */
 size_t gc_pages_release(gc_pages *pages, size_t count);

@@ -68,15 +68,15 @@ static bool has_idle_pages(const gc_spans *spans, size_t count)
     return spans->pages.resident_count - spans->pages.taken_count >= count;
 }
 
-static size_t take_pages(gc_spans *spans, size_t count, size_t *dirty_count)
+static size_t take_pages(gc_spans *spans, size_t count, size_t overdraft, size_t *dirty_count)
 {
-    size_t page = gc_pages_take(&spans->pages, count, dirty_count);
+    size_t page = gc_pages_take(&spans->pages, count, overdraft, dirty_count);
     while (page == 0 && gc_sweep_batch(spans))
-        page = gc_pages_take(&spans->pages, count, dirty_count);
+        page = gc_pages_take(&spans->pages, count, overdraft, dirty_count);
     return page;
 }
 
-size_t gc_spans_find_room(gc_spans *spans, unsigned span_class)
+size_t gc_spans_find_room(gc_spans *spans, unsigned span_class, size_t overdraft)
 {
     size_t pages = gc_size_class_of(&spans->classes, span_class)->pages, dirty_count;
     uint32_t *partial = &spans->partial[span_class];
@@ -84,7 +84,7 @@ size_t gc_spans_find_room(gc_spans *spans, unsigned span_class)
         if (!gc_sweep_batch(spans))
             break;
 
-    size_t page = *partial == 0 ? take_pages(spans, pages, &dirty_count) : 0;
+    size_t page = *partial == 0 ? take_pages(spans, pages, overdraft, &dirty_count) : 0;
     if (page != 0) {
         create_span(spans, page, pages, span_class);
     } else if (*partial != 0) {
@@ -101,7 +101,7 @@ uintptr_t gc_spans_reserve_large(gc_spans *spans, size_t bytes, size_t *dirty_by
     for (size_t i = 0; i < SWEEP_BATCHES_PER_REQUEST + pages && !has_idle_pages(spans, pages); i++)
         if (!gc_sweep_batch(spans))
             break;
-    size_t page = take_pages(spans, pages, &dirty_count);
+    size_t page = take_pages(spans, pages, 0, &dirty_count);
     *dirty_bytes = gc_min(dirty_count * GC_PAGE_BYTES, bytes);
     return gc_page_address(page);
 }

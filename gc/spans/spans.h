@@ -71,7 +71,7 @@ void gc_spans_cancel_large(gc_spans *spans, uintptr_t address, size_t bytes);
 size_t gc_spans_free_large(gc_spans *spans, uintptr_t address);
 
 /* With the lock held. Finding a span returns its first page, or 0. */
-size_t gc_spans_find_room(gc_spans *spans, unsigned span_class);
+size_t gc_spans_find_room(gc_spans *spans, unsigned span_class, size_t overdraft);
 void gc_spans_list_partial(gc_spans *spans, size_t page);
 void gc_spans_dissolve(gc_spans *spans, size_t page);
 /* The first page of the next span, or `end`. */

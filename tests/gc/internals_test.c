@@ -48,7 +48,7 @@ START_TEST(pages_are_handed_out_first_fit_within_the_limit)
         runs[i].count = 1 + pick(&seed, pick(&seed, 4) == 0 ? 40 : 6);
         size_t expected = naive_first_fit(pages, runs[i].count);
         bool at_limit = pages->resident_count + runs[i].count > pages->limit_count;
-        runs[i].page = gc_pages_take(pages, runs[i].count, &dirty_count);
+        runs[i].page = gc_pages_take(pages, runs[i].count, 0, &dirty_count);
         bool took_idle_run = at_limit && runs[i].page > expected && dirty_count == runs[i].count;
         if ((runs[i].page != expected && !took_idle_run) || pages->resident_count > pages->limit_count)
             ck_abort_msg("step %d: page %zu, not %zu", step, runs[i].page, expected);

@@ -54,6 +54,17 @@ START_TEST(a_slow_leak_ends_after_few_collections)
     ck_assert_uint_lt(stats().collections - before, 20);
 }
 
+START_TEST(a_program_that_just_fits_goes_on)
+{
+    host_start(quick(GC_GEN, 18 * MIB, 0));
+    gc_handle list = gc_hold(host.mutator, NULL);
+    while (gc_used_bytes(host.heap) < gc_max_bytes(host.heap) / 100 * 97)
+        if (!push_bytes(list, 1000))
+            ck_abort_msg("the heap is full");
+    make_garbage(16 * MIB);
+    ck_assert_uint_gt(stats().full_collections, 20);
+}
+
 START_TEST(an_impossible_array_fails_and_harms_nothing)
 {
     host_start(heap_of(_i, 16 * MIB, 0));
@@ -164,6 +175,18 @@ START_TEST(pinned_objects_can_use_the_room_in_eden)
     ck_assert_uint_eq(stats().max_capacity.eden, 8 * MIB);
 }
 
+START_TEST(pinned_objects_fit_while_only_from_has_room)
+{
+    host_start(heap_of(GC_GEN, 18 * MIB, 0));
+    gc_handle list = gc_hold(host.mutator, NULL);
+    while (gc_used_bytes(host.heap) < gc_max_bytes(host.heap) - 600 * KIB)
+        ck_assert(push_bytes(list, 1000));
+    collect_all();
+    ck_assert_uint_gt(stats().used.eden, stats().capacity.eden - 64 * KIB);
+    for (uint32_t length = 100; length < 500; length += 16)
+        ck_assert_ptr_nonnull(*gc_hold(host.mutator, gc_allocate_pinned(host.mutator, host.bytes, length)));
+}
+
 START_TEST(gen_grows_and_then_shrinks_by_steps)
 {
     gc_config config = quick(GC_GEN, 128 * MIB, 0);
@@ -240,6 +263,7 @@ Suite *memory_suite(void)
     add_for_both(tcase, the_whole_heap_can_be_used_and_then_recovered);
     tcase_add_test(tcase, none_fails_when_it_is_full);
     add_for_both(tcase, a_slow_leak_ends_after_few_collections);
+    tcase_add_test(tcase, a_program_that_just_fits_goes_on);
     add_for_both(tcase, an_impossible_array_fails_and_harms_nothing);
     tcase_add_test(tcase, gen_defragments_before_it_gives_up);
     tcase_add_test(tcase, span_says_that_fragmentation_is_the_cause);
@@ -247,6 +271,7 @@ Suite *memory_suite(void)
     tcase_add_test(tcase, the_default_split_refuses_no_array_that_fits_the_heap);
     tcase_add_test(tcase, a_young_size_that_was_given_is_kept);
     tcase_add_loop_test(tcase, pinned_objects_can_use_the_room_in_eden, 0, 2);
+    tcase_add_test(tcase, pinned_objects_fit_while_only_from_has_room);
     tcase_add_test(tcase, gen_grows_and_then_shrinks_by_steps);
     add_for_both(tcase, released_memory_goes_back_to_the_system_and_returns_zeroed);
     tcase_add_loop_test(tcase, regions_add_up_to_the_bytes_in_use, GC_GEN, GC_NONE + 1);
