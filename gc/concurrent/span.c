@@ -11,6 +11,8 @@
 #include <stdlib.h>
 
 #define OUT_OF_ROOM ((gc_reason){"Allocation Failure", .out_of_room = true})
+#define EXPLANATION_OBJECTS 12
+#define EXPLANATION_PAGES 16
 #define FEW_THREADS 12
 
 static bool cycle_is_due(const gc_heap *heap, size_t bytes)
@@ -85,14 +87,21 @@ static gc_claim claim_shared(gc_thread *thread, gc_request request, unsigned spa
     return (gc_claim){slot, slot, slot_bytes};
 }
 
+/* Fragmentation leaves no page even for the objects that would tell of it, so those may overdraw. */
+static bool is_explaining(const gc_thread *thread)
+{
+    return thread->mutator.allocated_objects < thread->explains_until;
+}
+
 /* The thread has no free slot of the class. A large object is only reserved. */
 static gc_claim claim_from_heap(gc_thread *thread, gc_request request, unsigned span_class)
 {
     gc_heap *heap = thread->heap;
     if (gc_class_is_large(span_class))
         return gc_claim_large(heap, request.bytes);
-    if (must_share(thread, span_class))
+    if (must_share(thread, span_class) && !is_explaining(thread))
         return claim_shared(thread, request, span_class);
+    thread->cache.overdraft = is_explaining(thread) ? EXPLANATION_PAGES : 0;
     size_t bytes = gc_cache_next_span(&heap->spans, &thread->cache, span_class);
     gc_count(&heap->ledger.allocated_bytes, bytes);
     gc_count_objects(thread);
@@ -119,6 +128,8 @@ static gc_claim claim_as_last_resort(gc_thread *thread, gc_request request, unsi
     if (claim.address == 0) {
         gc_sweep_finish(&heap->spans);
         gc_spans_explain_failure(&heap->spans, request.bytes, thread->failure, sizeof thread->failure);
+        if (thread->failure[0] != '\0')
+            thread->explains_until = thread->mutator.allocated_objects + EXPLANATION_OBJECTS;
     }
     gc_resume_world(&thread->mutator);
     return claim;

@@ -34,6 +34,7 @@ typedef struct gc_thread {
     gc_cache cache;
     gc_ref spare_runs[GC_BUFFERS];
     uint8_t shared_slots[GC_BUFFERS]; /* taken from the shared cache since the last flush */
+    uint64_t explains_until;          /* on allocated_objects */
     uint64_t checked_frees;
     bool wants_verify;
     size_t logged;

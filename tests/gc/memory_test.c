@@ -115,6 +115,18 @@ START_TEST(span_says_that_fragmentation_is_the_cause)
     ck_assert_ptr_nonnull(strstr(detail, "largest free run 69"));
 }
 
+START_TEST(span_has_room_for_the_objects_that_tell_of_fragmentation)
+{
+    host_start(quick(GC_SPAN, 24 * MIB, 0));
+    fragment(70000);
+    gc_handle list = gc_hold(host.mutator, NULL);
+    while (push_node(list, NULL))
+        continue;
+    ck_assert_ptr_nonnull(gc_failure_detail(host.mutator));
+    hold_bytes(100);
+    hold_array(30);
+}
+
 START_TEST(holes_between_large_objects_cost_nothing)
 {
     host_start(heap_of(_i, 32 * MIB, 2 * MIB));
@@ -267,6 +279,7 @@ Suite *memory_suite(void)
     add_for_both(tcase, an_impossible_array_fails_and_harms_nothing);
     tcase_add_test(tcase, gen_defragments_before_it_gives_up);
     tcase_add_test(tcase, span_says_that_fragmentation_is_the_cause);
+    tcase_add_test(tcase, span_has_room_for_the_objects_that_tell_of_fragmentation);
     add_for_both(tcase, holes_between_large_objects_cost_nothing);
     tcase_add_test(tcase, the_default_split_refuses_no_array_that_fits_the_heap);
     tcase_add_test(tcase, a_young_size_that_was_given_is_kept);
