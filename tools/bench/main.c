@@ -94,6 +94,16 @@ static GPtrArray *choose_subjects(const char *comma_separated)
     return chosen;
 }
 
+/* Whoever ran first would pay for cold files and, in a virtual machine, for memory that the host took back.
+ */
+static void warm_up(series *runs, double limit_s)
+{
+    progress("%s, warming up", runs->subject->name);
+    series_run(runs, limit_s);
+    for (measure which = 0; which < MEASURE_COUNT; which++)
+        g_array_set_size(runs->samples[which], 0);
+}
+
 /* A figure counts only if every contender printed the same as the first. */
 static void run_subject(GPtrArray *all, const subject *program, const GPtrArray *chosen, int repeats,
                         double limit_s)
@@ -106,6 +116,8 @@ static void run_subject(GPtrArray *all, const subject *program, const GPtrArray 
             find_series(all, program, *side);
     }
     size_t count = all->len - first;
+    if (count > 0 && !child_interrupted())
+        warm_up(all->pdata[first], limit_s);
     const series *reference = NULL;
     for (size_t turn = 0; turn < count * (size_t)repeats && !child_interrupted(); turn++) {
         series *runs = all->pdata[first + (turn + turn / count) % count];
