@@ -21,6 +21,8 @@ void vm_fatal(const char *format, ...)
 
 void vm_exit(int status)
 {
+    if (vm.parting_advice)
+        (void)fprintf(stderr, "tenure: %s\n", vm.parting_advice);
     observe_finish();
     if (vm.options.exit_hook)
         vm.options.exit_hook(status);

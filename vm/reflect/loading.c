@@ -2,16 +2,37 @@
  * puts slashes in the names. */
 #include "vm/classes/access.h"
 #include "vm/classes/loader.h"
+#include "vm/interp/frame.h"
 #include "vm/jni/entry.h"
 #include "vm/natives/natives.h"
 #include "vm/objects/strings.h"
 #include "vm/reflect/mirrors.h"
 #include "vm/runtime/exceptions.h"
+#include <string.h>
 
 JNIEXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
 {
     VM_ENTER(env);
     return jni_local(thread, mirror_of(loader_try_load(thread, vm.boot_loader, name)));
+}
+
+/* The launcher is about to say that it found no main class, but not where it looked. */
+static void advise_on_main_class(vm_thread *thread, const char *name)
+{
+    const vm_frame *asker = thread->frame;
+    while (asker && asker->method && asker->method->owner == vm.class_class)
+        asker = asker->caller;
+    if (!asker || !asker->method || !class_is_boot(asker->method->owner, "sun/launcher/LauncherHelper") ||
+        strcmp(asker->method->name, "loadMainClass") != 0)
+        return;
+    const char *class_path = options_property(&vm.options, "java.class.path");
+    if (exception_is(thread, "ClassNotFoundException"))
+        vm.parting_advice = vm_format("the class path, '%s', has no %s.class. Give the class's name with its "
+                                      "package, and after -cp the folder or jar where that package begins",
+                                      class_path && *class_path ? class_path : ".", name);
+    else if (exception_is(thread, "NoClassDefFoundError"))
+        vm.parting_advice = "give the class's name with its package, and after -cp the folder where that "
+                            "package begins and every jar that it needs";
 }
 
 JNIEXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader,
@@ -21,6 +42,8 @@ JNIEXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean
     vm_class *class = loader_try_load(thread, loader_of(thread, jni_object(thread, loader)), name);
     if (!class && !thread->exception)
         throw_new(thread, "ClassNotFoundException", "%s", name);
+    if (!class)
+        advise_on_main_class(thread, name);
     return class && (!initialize || class_initialize(thread, class)) ? jni_local(thread, class->mirror)
                                                                      : NULL;
 }
