@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define PREFETCH_DISTANCE 16
+
 struct gc_census {
     gc_visitor visitor;
     gc_heap *heap;
@@ -100,6 +102,26 @@ static gc_stack oldest_first(const gc_stack *dead, uint32_t number_limit)
     return sorted;
 }
 
+static bool has_slots(const gc_heap *heap, const gc_object *object)
+{
+    return gc_class_has_slots(gc_class_at(&heap->spans, (uintptr_t)object));
+}
+
+/* Breadth first, so that there is something to prefetch. */
+static void trace_kept(gc_census *census, size_t first)
+{
+    const gc_heap *heap = census->heap;
+    const gc_stack *kept = &census->kept;
+    for (size_t i = first; i < kept->count; i++) {
+        gc_object *object = gc_decode(kept->items[i]),
+                  *ahead = gc_decode(kept->items[gc_min(i + PREFETCH_DISTANCE, kept->count - 1)]);
+        if (has_slots(heap, ahead))
+            __builtin_prefetch(ahead);
+        if (has_slots(heap, object))
+            gc_visit_part(&heap->layouts, object, 0, SIZE_MAX, &census->visitor);
+    }
+}
+
 void gc_census_take(gc_census *census)
 {
     gc_heap *heap = census->heap;
@@ -110,11 +132,12 @@ void gc_census_take(gc_census *census)
     compare_marks(census, &dead);
     gc_stack keepers = oldest_first(&dead, census->number++);
 
-    for (size_t i = 0, scanned = 0; i < keepers.count; i++) {
-        census->keeper = keepers.items[i] >> 32;
-        for (keep(census, (gc_ref)keepers.items[i]); scanned < census->kept.count; scanned++)
-            gc_visit_part(&heap->layouts, gc_decode(census->kept.items[scanned]), 0, SIZE_MAX,
-                          &census->visitor);
+    for (size_t i = 0; i < keepers.count;) {
+        size_t first_kept = census->kept.count;
+        for (census->keeper = keepers.items[i] >> 32;
+             i < keepers.count && keepers.items[i] >> 32 == census->keeper; i++)
+            keep(census, (gc_ref)keepers.items[i]);
+        trace_kept(census, first_kept);
     }
     gc_stack_free(&dead);
     gc_stack_free(&keepers);

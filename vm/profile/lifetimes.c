@@ -22,8 +22,8 @@ static uint32_t census_count;
 static uint64_t due_bytes = LEAST_GAP_BYTES;
 static uint64_t due_cpu_ns; /* UINT64_MAX while one is being taken */
 
-/* Tracing the dead is left out of the budget. It comes in lumps, which would blind the recording just after
- * a large structure dies, and it visits each object only once. */
+/* Tracing the dead comes in lumps, which would blind the recording just after a large structure dies. So a
+ * census is charged no more for it than for the rest of its work. */
 static uint64_t dead_tracing_ns;
 
 static uint64_t budgeted_cpu_ns(void)
@@ -47,10 +47,12 @@ bool lifetimes_claim_census(uint64_t now_bytes)
 
 void lifetimes_collect(vm_thread *thread)
 {
-    uint64_t start_ns = budgeted_cpu_ns();
+    uint64_t start_ns = budgeted_cpu_ns(), earlier_dead_ns = dead_tracing_ns;
     gc_collect(thread->mutator, GC_COLLECT_ALL, CAUSE);
-    uint64_t end_ns = budgeted_cpu_ns();
-    __atomic_store_n(&due_cpu_ns, end_ns + (end_ns - start_ns) * 100 / BUDGET_PERCENT, __ATOMIC_RELAXED);
+    uint64_t end_ns = budgeted_cpu_ns(), live_ns = end_ns - start_ns,
+             dead_ns = dead_tracing_ns - earlier_dead_ns;
+    uint64_t charged_ns = live_ns + (dead_ns < live_ns ? dead_ns : live_ns);
+    __atomic_store_n(&due_cpu_ns, end_ns + charged_ns * 100 / BUDGET_PERCENT, __ATOMIC_RELAXED);
 }
 
 uint32_t lifetimes_next_census(void)
