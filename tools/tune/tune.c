@@ -71,10 +71,12 @@ static void add_result(const tuning *state, attempt *tried, const trial *run)
                     : trial_statistic(run, state->goal.kind == GOAL_PAUSE ? "pause_max_ms" : "collector_ms"));
 }
 
-static void run_attempt(const tuning *state, attempt *tried, const char *purpose)
+/* Returns its wall time, or infinity if it failed. */
+static double run_attempt(const tuning *state, attempt *tried, const char *purpose)
 {
     g_auto(trial) run = run_with(state, state->mode, tried->flags, purpose);
     add_result(state, tried, &run);
+    return run.outcome == TRIAL_OK ? run.child.wall_ms : INFINITY;
 }
 
 static const json_t *init_event(const gc_history *history)
@@ -148,11 +150,12 @@ static void try_candidates(tuning *state, GTimer *clock)
 {
     double best_score = (1 - LEAST_GAIN) * score_of(state, state->pick);
     double doubt = state->goal.kind == GOAL_FOOTPRINT ? 0 : DOUBT;
+    double plain_ms = state->profiled.child.wall_ms; /* the quickest so far: a first run is often slow */
     for (size_t i = 0;
          i < state->candidates->len && state->attempts->len <= MOST_TRIES && !child_interrupted(); i++) {
         const candidate *next = &g_array_index(state->candidates, candidate, i);
-        bool is_late = state->attempts->len > 2 && 1e3 * g_timer_elapsed(clock, NULL) >
-                                                       RUNS_BEFORE_LAST_TRY * state->profiled.child.wall_ms;
+        bool is_late =
+            state->attempts->len > 2 && 1e3 * g_timer_elapsed(clock, NULL) > RUNS_BEFORE_LAST_TRY * plain_ms;
         if (is_late || (1 - doubt) * next->score >= best_score)
             break;
         if (is_like_an_attempt(state, &next->tried))
@@ -160,7 +163,9 @@ static void try_candidates(tuning *state, GTimer *clock)
         attempt *tried = add_attempt(state, next->tried, tuning_flags(state, &next->tried));
         tried->predicted = next->predicted;
         tried->is_predicted = true;
-        run_attempt(state, tried, "trying");
+        double try_ms = run_attempt(state, tried, "trying");
+        if (state->mode->hotspot == NULL)
+            plain_ms = fmin(plain_ms, try_ms);
         if (score_of(state, tried) < best_score) {
             best_score = score_of(state, tried);
             state->pick = tried;
