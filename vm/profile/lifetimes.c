@@ -13,14 +13,26 @@
 /* Censuses are no closer than this, nor than this share of all allocated so far. */
 #define LEAST_GAP_BYTES (128 << 10)
 #define CENSUSES_PER_RUN 256
-#define BUDGET_PERCENT 70 /* of the program's own CPU time */
+/* Nor further apart than this share of it, so that one slow census cannot blind the rest of a run. */
+#define MOST_GAP_SHARE 0.25
+#define BUDGET_PERCENT 60 /* of the program's own CPU time */
+/* A program that speeds up has often just dropped a structure. So a gap also ends at this many times the
+ * bytes that its time would have allowed at the speed of the last. */
+#define MOST_SPEED_UP 1.25
 #define LONG_GAP_SHARE 0.2
 #define CURVE_TOLERANCE 0.005
 
 static gc_census *census;
 static uint32_t census_count;
 static uint64_t due_bytes = LEAST_GAP_BYTES;
-static uint64_t due_cpu_ns; /* UINT64_MAX while one is being taken */
+static bool is_taking_census;
+
+/* The stretch of the program between two censuses. */
+static struct {
+    uint64_t start_bytes, start_ns;
+    uint64_t end_bytes, end_ns; /* it ends at the first of these */
+    double bytes_per_ns;        /* in the last one */
+} gap;
 
 /* Tracing the dead comes in lumps, which would blind the recording just after a large structure dies. So a
  * census is charged no more for it than for the rest of its work. */
@@ -35,13 +47,16 @@ static uint64_t budgeted_cpu_ns(void)
 
 bool lifetimes_claim_census(uint64_t now_bytes)
 {
-    if (now_bytes < due_bytes)
+    if (now_bytes < due_bytes || __atomic_load_n(&is_taking_census, __ATOMIC_ACQUIRE))
         return false;
-    bool is_due = budgeted_cpu_ns() >= __atomic_load_n(&due_cpu_ns, __ATOMIC_RELAXED);
-    uint64_t gap_bytes = LEAST_GAP_BYTES + now_bytes / CENSUSES_PER_RUN;
-    due_bytes = now_bytes + (is_due ? gap_bytes : gap_bytes / 8);
-    if (is_due)
-        __atomic_store_n(&due_cpu_ns, UINT64_MAX, __ATOMIC_RELAXED);
+    uint64_t now_ns = budgeted_cpu_ns(), least_bytes = LEAST_GAP_BYTES + now_bytes / CENSUSES_PER_RUN;
+    bool is_due = now_ns >= gap.end_ns || now_bytes >= gap.end_bytes;
+    due_bytes = now_bytes + (is_due ? least_bytes : least_bytes / 8);
+    if (is_due) {
+        gap.bytes_per_ns = (double)(now_bytes - gap.start_bytes) / fmax((double)(now_ns - gap.start_ns), 1);
+        gap.start_bytes = now_bytes;
+        __atomic_store_n(&is_taking_census, true, __ATOMIC_RELAXED);
+    }
     return is_due;
 }
 
@@ -49,10 +64,13 @@ void lifetimes_collect(vm_thread *thread)
 {
     uint64_t start_ns = budgeted_cpu_ns(), earlier_dead_ns = dead_tracing_ns;
     gc_collect(thread->mutator, GC_COLLECT_ALL, CAUSE);
-    uint64_t end_ns = budgeted_cpu_ns(), live_ns = end_ns - start_ns,
-             dead_ns = dead_tracing_ns - earlier_dead_ns;
-    uint64_t charged_ns = live_ns + (dead_ns < live_ns ? dead_ns : live_ns);
-    __atomic_store_n(&due_cpu_ns, end_ns + charged_ns * 100 / BUDGET_PERCENT, __ATOMIC_RELAXED);
+    gap.start_ns = budgeted_cpu_ns();
+    double live_ns = (double)(gap.start_ns - start_ns), dead_ns = (double)(dead_tracing_ns - earlier_dead_ns);
+    double wait_ns = (live_ns + fmin(dead_ns, live_ns)) * 100 / BUDGET_PERCENT;
+    gap.end_ns = gap.start_ns + (uint64_t)wait_ns;
+    gap.end_bytes = gap.start_bytes + (uint64_t)fmin(MOST_SPEED_UP * gap.bytes_per_ns * wait_ns,
+                                                     MOST_GAP_SHARE * (double)gap.start_bytes);
+    __atomic_store_n(&is_taking_census, false, __ATOMIC_RELEASE);
 }
 
 uint32_t lifetimes_next_census(void)
