@@ -94,8 +94,7 @@ static GPtrArray *choose_subjects(const char *comma_separated)
     return chosen;
 }
 
-/* Whoever ran first would pay for cold files and, in a virtual machine, for memory that the host took back.
- */
+/* Whoever ran first would pay for cold files, and for memory that a virtual machine's host took back. */
 static void warm_up(series *runs, double limit_s)
 {
     progress("%s, warming up", runs->subject->name);

@@ -164,7 +164,7 @@ static void try_candidates(tuning *state, GTimer *clock)
         tried->predicted = next->predicted;
         tried->is_predicted = true;
         double try_ms = run_attempt(state, tried, "trying");
-        if (state->mode->hotspot == NULL)
+        if (state->mode->hotspot == NULL) /* a plain run is one on Tenure */
             plain_ms = fmin(plain_ms, try_ms);
         if (score_of(state, tried) < best_score) {
             best_score = score_of(state, tried);

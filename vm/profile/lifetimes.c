@@ -34,9 +34,7 @@ static struct {
     double bytes_per_ns;        /* in the last one */
 } gap;
 
-/* Tracing the dead comes in lumps, which would blind the recording just after a large structure dies. So a
- * census is charged no more for it than for the rest of its work. */
-static uint64_t dead_tracing_ns;
+static uint64_t dead_tracing_ns; /* kept off the clock below, and charged apart */
 
 static uint64_t budgeted_cpu_ns(void)
 {
@@ -66,6 +64,8 @@ void lifetimes_collect(vm_thread *thread)
     gc_collect(thread->mutator, GC_COLLECT_ALL, CAUSE);
     gap.start_ns = budgeted_cpu_ns();
     double live_ns = (double)(gap.start_ns - start_ns), dead_ns = (double)(dead_tracing_ns - earlier_dead_ns);
+    /* Tracing the dead comes in lumps, which would blind the recording just after a large structure dies. So
+     * a census is charged no more for it than for the rest of its work. */
     double wait_ns = (live_ns + fmin(dead_ns, live_ns)) * 100 / BUDGET_PERCENT;
     gap.end_ns = gap.start_ns + (uint64_t)wait_ns;
     gap.end_bytes = gap.start_bytes + (uint64_t)fmin(MOST_SPEED_UP * gap.bytes_per_ns * wait_ns,

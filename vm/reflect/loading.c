@@ -16,14 +16,21 @@ JNIEXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
     return jni_local(thread, mirror_of(loader_try_load(thread, vm.boot_loader, name)));
 }
 
+static bool is_asked_by_launcher(vm_thread *thread)
+{
+    FOR_EACH_FRAME(frame, thread) {
+        const vm_method *method = frame->method;
+        if (method->owner != vm.class_class)
+            return class_is_boot(method->owner, "sun/launcher/LauncherHelper") &&
+                   strcmp(method->name, "loadMainClass") == 0;
+    }
+    return false;
+}
+
 /* The launcher is about to say that it found no main class, but not where it looked. */
 static void advise_on_main_class(vm_thread *thread, const char *name)
 {
-    const vm_frame *asker = thread->frame;
-    while (asker && asker->method && asker->method->owner == vm.class_class)
-        asker = asker->caller;
-    if (!asker || !asker->method || !class_is_boot(asker->method->owner, "sun/launcher/LauncherHelper") ||
-        strcmp(asker->method->name, "loadMainClass") != 0)
+    if (!is_asked_by_launcher(thread))
         return;
     const char *class_path = options_property(&vm.options, "java.class.path");
     if (exception_is(thread, "ClassNotFoundException"))
