@@ -71,7 +71,8 @@ final class Arithmetic {
         return dice.choose(
             Dice.option(5, () -> Literals.divisor(type, dice)),
             Dice.option(2, () -> "(" + operand(type, depth) + " | 1)"),
-            Dice.option(1, () -> "(%s ? %d : %s | 1)".formatted(context.surprise(), dice.between(-1, 0), operand(type, 0))),
+            Dice.option(1, () -> "(%s ? %d : %s | 1)".formatted(context.surprise(), dice.between(-1, 0),
+                operand(type, 0))),
             Dice.option(3, () -> context.isGuarded ? expressions.variable(type) : null));
     }
 
@@ -95,7 +96,8 @@ final class Arithmetic {
 
     private String otherIntegerFunction(Type type, int depth) {
         Type floating = dice.oneOf(Type.FLOAT, Type.DOUBLE);
-        String division = dice.oneOf("Math.floorDiv", "Math.floorMod", "Integer.divideUnsigned", "Integer.remainderUnsigned");
+        String division = dice.oneOf("Math.floorDiv", "Math.floorMod",
+            "Integer.divideUnsigned", "Integer.remainderUnsigned");
         Type divided = division.startsWith("Math") ? type : Type.INT;
         String exact = dice.oneOf("Math.addExact", "Math.subtractExact", "Math.multiplyExact");
         return dice.choose(

@@ -83,7 +83,8 @@ final class ProgramWriter {
     private String method(String modifiers, Context.Method method, Supplier<String> body) {
         String head = modifiers + (dice.oneIn(8) ? " synchronized " : " ") + header(method);
         String code = context.nested(1, body);
-        return "%s {\n%s%sreturn %s;\n}\n\n".formatted(head, code, statements.observe(0), expressions.of(method.result(), 2));
+        return "%s {\n%s%sreturn %s;\n}\n\n".formatted(head, code, statements.observe(0),
+            expressions.of(method.result(), 2));
     }
 
     private String staticMethod(String name, Supplier<String> body) {

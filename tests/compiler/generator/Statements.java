@@ -78,7 +78,8 @@ final class Statements {
             Dice.option(compound * 5, () -> conditional(budget, nesting)),
             Dice.option(compound * 4, () -> rarePath(nesting)),
             Dice.option(compound * 2, () -> switchStatement(budget, nesting)),
-            Dice.option(compound * 10, () -> context.frequency <= 8 && budget > 10 * context.frequency ? loops.any(budget, nesting) : null),
+            Dice.option(compound * 10,
+                () -> context.frequency <= 8 && budget > 10 * context.frequency ? loops.any(budget, nesting) : null),
             Dice.option(compound * 4, () -> tryStatement(budget, nesting)),
             Dice.option(compound * 2, () -> "synchronized (%s) %s".formatted(expressions.holder(Type.NODE, 1).name(),
                 block(1, budget, nesting))));
