@@ -32,6 +32,7 @@ set(CPACK_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS openjdk-17-jre-headless)
+# The VM loads the two libraries at their first use, so dpkg-shlibdeps does not see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "openjdk-17-jre-headless, libdeflate0, libnettle8 | libnettle8t64")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS openjdk-17-jdk-headless)
 include(CPack)

@@ -18,14 +18,32 @@ static bool copy_primitives(const gc_layout *layout, vm_array_position from, vm_
     return true;
 }
 
-static bool copy_checking_each(gc_mutator *mutator, gc_ref *to, const gc_ref *from, int32_t count,
-                               const vm_class *wanted)
+static gc_ref *slots_at(vm_array_position at)
 {
+    return ARRAY_ELEMENTS(gc_ref, at.array) + at.index;
+}
+
+static bool copy_references(gc_mutator *mutator, vm_array_position from, vm_array_position to, size_t count)
+{
+    gc_copy_references(mutator, slots_at(to), slots_at(from), count);
+    return true;
+}
+
+/* Out of line, so that the usual copy saves no registers. */
+__attribute__((noinline)) static bool copy_between_classes(gc_mutator *mutator, vm_array_position from,
+                                                           vm_array_position to, int32_t count)
+{
+    vm_class *source = class_of(from.array)->component, *target = class_of(to.array)->component;
+    if (!source || !target || class_is_primitive(source) || class_is_primitive(target) ||
+        !fits(from, count) || !fits(to, count))
+        return false;
+    if (class_is_subtype(source, target))
+        return copy_references(mutator, from, to, (size_t)count);
     for (int32_t i = 0; i < count; i++) {
-        gc_object *element = gc_load(&from[i]);
-        if (element && !class_is_subtype(class_of(element), wanted))
+        gc_object *element = gc_load(slots_at(from) + i);
+        if (element && !class_is_subtype(class_of(element), target))
             return false;
-        gc_store(mutator, &to[i], element);
+        gc_store(mutator, slots_at(to) + i, element);
     }
     return true;
 }
@@ -34,18 +52,13 @@ bool array_try_copy(vm_thread *thread, vm_array_position from, vm_array_position
 {
     if (!from.array || !to.array || (uint32_t)count > STEP_LENGTH)
         return false;
-    vm_class *source = class_of(from.array), *target = class_of(to.array);
-    if (!source->component || !target->component || !fits(from, count) || !fits(to, count))
+    if (gc_object_layout_id(from.array) != gc_object_layout_id(to.array))
+        return copy_between_classes(thread->mutator, from, to, count);
+    const vm_class *class = class_of(from.array);
+    if (!class->component || !fits(from, count) || !fits(to, count))
         return false;
-    if (class_is_primitive(source->component) || class_is_primitive(target->component))
-        return source == target && copy_primitives(source->layout, from, to, (size_t)count);
-
-    const gc_ref *from_slots = ARRAY_ELEMENTS(gc_ref, from.array) + from.index;
-    gc_ref *to_slots = ARRAY_ELEMENTS(gc_ref, to.array) + to.index;
-    if (source != target && !class_is_subtype(source->component, target->component))
-        return copy_checking_each(thread->mutator, to_slots, from_slots, count, target->component);
-    gc_copy_references(thread->mutator, to_slots, from_slots, (size_t)count);
-    return true;
+    return class_is_primitive(class->component) ? copy_primitives(class->layout, from, to, (size_t)count)
+                                                : copy_references(thread->mutator, from, to, (size_t)count);
 }
 
 /* ---- Why a copy failed, in HotSpot's words and order. Each refuse_ function is true if it threw. ---- */

@@ -4,33 +4,6 @@
 #include "vm/objects/object.h"
 #include "vm/objects/steps.h"
 
-size_t chars_count_up_to(vm_chars chars, uint16_t limit)
-{
-    size_t count = 0;
-    uint64_t excess =
-        chars.is_wide ? (uint16_t)~limit * 0x0001000100010001u : (uint8_t)~limit * 0x0101010101010101u;
-    for (uint64_t word, step = sizeof word >> chars.is_wide; count + step <= chars.length; count += step) {
-        memcpy(&word, chars.bytes + (count << chars.is_wide), sizeof word);
-        if (word & excess)
-            break;
-    }
-    while (count < chars.length && chars_at(chars, count) <= limit)
-        count++;
-    return count;
-}
-
-void chars_copy(vm_chars chars, void *out, bool is_wide)
-{
-    if (chars.is_wide == is_wide)
-        memmove(out, chars.bytes, chars_size_bytes(chars));
-    else if (is_wide)
-        for (size_t i = 0; i < chars.length; i++)
-            ((uint16_t *)out)[i] = chars.bytes[i];
-    else
-        for (size_t i = 0; i < chars.length; i++)
-            ((uint8_t *)out)[i] = (uint8_t)chars_at(chars, i);
-}
-
 vm_chars chars_of_number(int64_t number, vm_digits *buffer)
 {
     uint8_t *end = buffer->bytes + sizeof buffer->bytes, *start = end;
@@ -109,7 +82,8 @@ vm_chars utf8_decode(const char *text, uint16_t **buffer)
     }
     vm_chars wide = {(uint8_t *)*buffer, (size_t)(out - *buffer), true};
     bool is_wide = needs_wide(wide);
-    chars_copy(wide, *buffer, is_wide);
+    for (size_t i = 0; !is_wide && i < wide.length; i++) /* in place, which chars_copy cannot do */
+        ((uint8_t *)*buffer)[i] = (uint8_t)(*buffer)[i];
     return (vm_chars){wide.bytes, wide.length, is_wide};
 }
 

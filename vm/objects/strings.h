@@ -3,14 +3,8 @@
 #define VM_OBJECTS_STRINGS_H
 
 #include "vm/classes/known.h"
+#include "vm/objects/chars.h"
 #include "vm/objects/object.h"
-
-/* Characters as a String stores them: Latin-1 whenever they all fit, else UTF-16. */
-typedef struct {
-    const uint8_t *bytes;
-    size_t length; /* in characters */
-    bool is_wide;
-} vm_chars;
 
 /* These work as soon as String and byte[] are loaded. NULL text gives NULL with no exception. */
 gc_object *string_new(vm_thread *thread, vm_chars chars); /* which lie outside the heap */
@@ -34,32 +28,6 @@ static inline vm_chars string_chars(const gc_object *string)
     bool is_wide = FIELD(uint8_t, string, JAVA_STRING, "coder");
     return (vm_chars){ARRAY_ELEMENTS(uint8_t, value), gc_array_length(value) >> is_wide, is_wide};
 }
-
-static inline uint16_t chars_at(vm_chars chars, size_t index)
-{
-    return chars.is_wide ? ((const uint16_t *)chars.bytes)[index] : chars.bytes[index];
-}
-
-static inline size_t chars_size_bytes(vm_chars chars)
-{
-    return chars.length << chars.is_wide;
-}
-
-static inline vm_chars chars_slice(vm_chars chars, size_t start, size_t length)
-{
-    return (vm_chars){chars.bytes + (start << chars.is_wide), length, chars.is_wide};
-}
-
-static inline bool chars_equal(vm_chars a, vm_chars b)
-{
-    return a.length == b.length && a.is_wide == b.is_wide &&
-           __builtin_memcmp(a.bytes, b.bytes, chars_size_bytes(a)) == 0;
-}
-
-/* How many characters from the start are no greater than `limit`, which is 0x7f or 0xff. */
-size_t chars_count_up_to(vm_chars chars, uint16_t limit);
-/* Stores them in one or two bytes each, dropping the high byte of any that does not fit. */
-void chars_copy(vm_chars chars, void *out, bool is_wide);
 
 typedef struct {
     uint8_t bytes[sizeof "-9223372036854775808"];

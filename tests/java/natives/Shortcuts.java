@@ -150,7 +150,7 @@ public class Shortcuts {
 
     public static void main(String[] args) throws IllegalAccessException {
         exercise(String.class, "hashCode|equals|compareTo|startsWith|endsWith|(lastI|i)ndexOf|length|charAt|substring|concat|getChars|replace");
-        exercise(StringBuilder.class, "append|charAt|toString");
+        exercise(StringBuilder.class, "append|charAt|toString|indexOf|getChars");
         exercise(StringBuffer.class, "append|charAt");
         exercise(Arrays.class, "copyOf.*|fill|equals|hashCode|mismatch");
         exercise(Math.class, "sqrt|floor|ceil|rint|fma|multiplyHigh");

@@ -146,6 +146,8 @@ public class LongOperations {
         add("indexOf a character", "indexOf", () -> text().indexOf('Y') + " " + text().indexOf('X', marked + 1));
         add("indexOf a string", "indexOf", () -> text().indexOf(new String("XYZ".toCharArray())) + " "
                 + text().indexOf("XYZ", 1) + " " + text().indexOf("XYZ?") + " " + text().indexOf("", 3));
+        add("indexOf in UTF-16", "indexOf", () -> textWith('\u20ac').indexOf('\u20ac') + " " + textWith('\u20ac').indexOf("YZ")
+                + " " + textWith('\u20ac').indexOf("\u20acYZ") + " " + new StringBuilder(text()).indexOf("XYZ"));
         add("lastIndexOf", "lastIndexOf", () -> text().lastIndexOf('Y') + " " + text().lastIndexOf('?'));
         add("replace nothing", "replace", () -> text().replace('?', '!').hashCode());
         add("intern", "intern", () -> {
@@ -158,6 +160,7 @@ public class LongOperations {
 
     private void addEncodings() {
         add("inflate", "inflate", () -> Arrays.hashCode(text().toCharArray()));
+        add("getChars", "getChars", () -> Arrays.hashCode((text() + '\u20ac').toCharArray()));
         add("compress", "compress", () -> textWith('\u00e9').hashCode());
         add("hasNegatives", "hasNegatives", () -> text().getBytes(UTF_8).length + " " + new String(letters.clone(), UTF_8).hashCode());
         add("encode", "implEncodeISOArray", () -> {

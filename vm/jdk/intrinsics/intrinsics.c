@@ -1,8 +1,8 @@
 #include "vm/jdk/intrinsics/intrinsics.h"
 
-static const intrinsic_class *const tables[] = {object_intrinsics,  unsafe_intrinsics, number_intrinsics,
-                                                string_intrinsics,  text_intrinsics,   array_intrinsics,
-                                                checksum_intrinsics};
+static const intrinsic_class *const tables[] = {object_intrinsics,   unsafe_intrinsics,     number_intrinsics,
+                                                string_intrinsics,   text_intrinsics,       array_intrinsics,
+                                                checksum_intrinsics, big_integer_intrinsics};
 
 static const intrinsic_entry *find_method(const intrinsic_entry *entry, const vm_method *method)
 {
@@ -17,9 +17,12 @@ static const intrinsic_entry *find_method(const intrinsic_entry *entry, const vm
 static const intrinsic_entry *find_entry(const vm_method *method)
 {
     for (size_t i = 0; method->owner->loader == vm.boot_loader && i < COUNT_OF(tables); i++)
-        for (const intrinsic_class *entry = tables[i]; entry->class; entry++)
-            if (strcmp(entry->class, method->owner->name) == 0)
-                return find_method(entry->methods, method);
+        for (const intrinsic_class *entry = tables[i]; entry->class; entry++) {
+            const intrinsic_entry *found =
+                strcmp(entry->class, method->owner->name) == 0 ? find_method(entry->methods, method) : NULL;
+            if (found)
+                return found;
+        }
     return NULL;
 }
 

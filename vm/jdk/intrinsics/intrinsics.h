@@ -33,7 +33,8 @@ typedef struct {
     }
 
 extern const intrinsic_class object_intrinsics[], unsafe_intrinsics[], number_intrinsics[],
-    string_intrinsics[], text_intrinsics[], array_intrinsics[], checksum_intrinsics[];
+    string_intrinsics[], text_intrinsics[], array_intrinsics[], checksum_intrinsics[],
+    big_integer_intrinsics[];
 
 #define INTRINSIC(name) FALSE_ON_FAULT static bool name(vm_thread *thread UNUSED, vm_value *a)
 

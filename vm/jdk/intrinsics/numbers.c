@@ -98,52 +98,6 @@ DEFINE_APPROXIMATION(log, a[0].d)
 DEFINE_APPROXIMATION(decimal_log, a[0].d)
 DEFINE_APPROXIMATION(power, a[0].d, a[1].d)
 
-/* ---- BigInteger, whose digits are 32 bits each, the most significant first ---- */
-
-/* Longer multiplications are left to the bytecode, which can stop for a collection. */
-enum { MOST_PRODUCTS = 1 << 18 };
-
-/* Adds factor * digits to the `count` digits that end at `sum_end`, and returns the carry. */
-static uint32_t add_product(uint32_t *sum_end, const uint32_t *digits, int32_t count, uint64_t factor)
-{
-    uint64_t carry = 0;
-    while (count-- > 0) {
-        carry += digits[count] * factor + *--sum_end;
-        *sum_end = (uint32_t)carry;
-        carry >>= 32;
-    }
-    return (uint32_t)carry;
-}
-
-/* implMulAdd(sum, digits, digits of sum to skip at its end, count, factor) */
-INTRINSIC(big_add_product)
-{
-    if (!array_has(a[0].ref, a[2].i, a[3].i) || !array_has(a[1].ref, 0, a[3].i) || a[3].i > MOST_PRODUCTS)
-        return false;
-    uint32_t *end = ARRAY_ELEMENTS(uint32_t, a[0].ref) + gc_array_length(a[0].ref) - a[2].i;
-    return give(a, VM_INT(add_product(end, ARRAY_ELEMENTS(uint32_t, a[1].ref), a[3].i, (uint32_t)a[4].i)));
-}
-
-/* implMultiplyToLen(x, its length, y, its length, room for the product or null). */
-INTRINSIC(big_multiply)
-{
-    int32_t x_count = a[1].i, y_count = a[3].i;
-    if (!array_has(a[0].ref, 0, x_count) || !array_has(a[2].ref, 0, y_count) ||
-        (int64_t)x_count * y_count > MOST_PRODUCTS)
-        return false;
-    gc_object *product = a[4].ref;
-    if (!array_has(product, x_count, y_count) &&
-        !(product =
-              gc_try_allocate_array(thread->mutator, vm.primitive_arrays['I']->layout, x_count + y_count)))
-        return false;
-    uint32_t *digits = ARRAY_ELEMENTS(uint32_t, product);
-    memset(digits + x_count, 0, y_count * sizeof *digits);
-    for (int32_t i = x_count; i-- > 0;)
-        digits[i] = add_product(digits + i + 1 + y_count, ARRAY_ELEMENTS(uint32_t, a[2].ref), y_count,
-                                ARRAY_ELEMENTS(uint32_t, a[0].ref)[i]);
-    return give(a, VM_REF(product));
-}
-
 /* clang-format off */
 #define BIT_ROWS(type)                                                                                       \
     {"numberOfLeadingZeros", NULL, type##_leading_zeros}, {"bitCount", NULL, type##_bit_count},              \
@@ -163,7 +117,6 @@ const intrinsic_class number_intrinsics[] = {
         {"sin", NULL, approximate_sin}, {"cos", NULL, approximate_cos}, {"tan", NULL, approximate_tan},
         {"exp", NULL, approximate_exp}, {"log", NULL, approximate_log}, {"pow", NULL, approximate_power},
         {"log10", NULL, approximate_decimal_log})},
-    {"java/math/BigInteger", METHODS({"implMulAdd", NULL, big_add_product}, {"implMultiplyToLen", NULL, big_multiply})},
     {"java/lang/StrictMath", METHODS(EXACT_ROWS)},
     {0},
 };

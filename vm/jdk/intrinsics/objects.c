@@ -23,12 +23,21 @@ INTRINSIC(clear_referent)
 PARTIAL_INTRINSIC(copy_array, array_try_copy(thread, (vm_array_position){a[0].ref, a[1].i},
                                              (vm_array_position){a[2].ref, a[3].i}, a[4].i))
 
-INTRINSIC(clone_array)
+/* Cloneable is the first interface of an array. */
+static bool is_plainly_cloneable(vm_class *class)
 {
-    const vm_class *class = class_of(a[0].ref);
-    gc_object *copy = class->component
-                          ? gc_try_allocate_array(thread->mutator, class->layout, gc_array_length(a[0].ref))
-                          : NULL;
+    return class->strength == GC_STRONG && !class->has_finalizer &&
+           class_is_subtype(class, vm.object_array_class->interfaces[0]);
+}
+
+INTRINSIC(clone_object)
+{
+    vm_class *class = class_of(a[0].ref);
+    gc_object *copy = NULL;
+    if (class->component)
+        copy = gc_try_allocate_array(thread->mutator, class->layout, gc_array_length(a[0].ref));
+    else if (is_plainly_cloneable(class))
+        copy = gc_try_allocate(thread->mutator, class->layout);
     if (copy)
         gc_copy_contents(thread->mutator, copy, a[0].ref);
     return give_new(a, copy);
@@ -52,8 +61,8 @@ const intrinsic_class object_intrinsics[] = {
                          {"isPrimitive", NULL, is_primitive}, {"isHidden", NULL, is_hidden},
                          {"getSuperclass", NULL, superclass})},
     {"jdk/internal/reflect/Reflection", METHODS({"getClassAccessFlags", NULL, access_flags})},
-    {"java/lang/Object",
-     METHODS({"getClass", NULL, get_class}, {"hashCode", NULL, identity_hash}, {"clone", NULL, clone_array})},
+    {"java/lang/Object", METHODS({"getClass", NULL, get_class}, {"hashCode", NULL, identity_hash},
+                                 {"clone", NULL, clone_object})},
     {JAVA_THREAD, METHODS({"currentThread", NULL, current_thread})},
     {"java/lang/System",
      METHODS({"arraycopy", NULL, copy_array}, {"identityHashCode", NULL, identity_hash},

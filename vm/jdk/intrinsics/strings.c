@@ -5,8 +5,39 @@
 #define STRING "Ljava/lang/String;"
 #define BUILDER "java/lang/AbstractStringBuilder"
 #define CHARS(index) string_chars(a[index].ref)
-/* Those read from the same argument before, or where they are now if a step may have moved them. */
-#define FRESH(chars, index) (may_stop ? CHARS(index) : (chars))
+
+/* How an argument holds text: as a String, or as the byte[] inside one. A character stands for itself. */
+typedef enum { IN_STRING, IN_LATIN1, IN_UTF16, IN_CHAR } text_form;
+
+static ALWAYS_INLINE vm_chars text_of(const vm_value *argument, text_form form)
+{
+    if (form == IN_STRING)
+        return string_chars(argument->ref);
+    if (form == IN_CHAR)
+        return (vm_chars){(const uint8_t *)argument, 1, argument->i > UINT8_MAX};
+    bool is_wide = form == IN_UTF16;
+    return (vm_chars){ARRAY_ELEMENTS(uint8_t, argument->ref), gc_array_length(argument->ref) >> is_wide,
+                      is_wide};
+}
+
+typedef struct {
+    const vm_value *argument;
+    text_form form;
+    vm_chars chars; /* as they lay at first */
+} text;
+
+static ALWAYS_INLINE text text_in(const vm_value *argument, text_form form)
+{
+    return (text){argument, form, text_of(argument, form)};
+}
+
+/* Where a step may have moved the text, this finds it anew. */
+static ALWAYS_INLINE vm_chars text_slice(text whole, bool may_stop, size_t start, size_t length)
+{
+    return chars_slice(may_stop ? text_of(whole.argument, whole.form) : whole.chars, start, length);
+}
+
+#define TEXT(index) text_in(&a[index], IN_STRING)
 
 static bool is_string(const gc_object *object)
 {
@@ -25,13 +56,12 @@ STEPWISE_INTRINSIC(hash_code)
     uint32_t hash = FIELD(uint32_t, a[0].ref, JAVA_STRING, "hash");
     if (hash || FIELD(bool, a[0].ref, JAVA_STRING, "hashIsZero"))
         return give(a, VM_INT(hash));
-    vm_chars chars = CHARS(0);
-    if (!can_take(chars.length, may_stop))
+    text whole = TEXT(0);
+    if (!can_take(whole.chars.length, may_stop))
         return false;
-    FOR_EACH_STEP(step, thread, chars.length) {
-        vm_chars part = chars_slice(FRESH(chars, 0), step.start, step.count);
-        for (size_t i = 0; i < part.length; i++)
-            hash = hash * 31 + chars_at(part, i);
+    FOR_EACH_STEP(step, thread, whole.chars.length) {
+        vm_chars part = text_slice(whole, may_stop, step.start, step.count);
+        hash = elements_hash(hash, part.bytes, part.length, part.is_wide ? 'C' : 'Z');
     }
     if (hash)
         FIELD(uint32_t, a[0].ref, JAVA_STRING, "hash") = hash;
@@ -50,17 +80,16 @@ STEPWISE_INTRINSIC(equals)
     return (x.length != y.length || can_take(x.length, false)) && give(a, VM_INT(chars_equal(x, y)));
 }
 
-/* The first difference between `count` characters of x, which is a[0], from `start` on and those of y, which
- * is a[1]. 0 if there is none. */
-static ALWAYS_INLINE int32_t difference(vm_thread *thread, const vm_value *a, bool may_stop, vm_chars x,
-                                        vm_chars y, size_t start, size_t count)
+/* The first difference between `count` characters of x, from `start` on, and those of y. 0 if there is none.
+ */
+static ALWAYS_INLINE int32_t difference(vm_thread *thread, bool may_stop, text x, text y, size_t start,
+                                        size_t count)
 {
     FOR_EACH_STEP(step, thread, count) {
-        vm_chars left = chars_slice(FRESH(x, 0), start + step.start, step.count);
-        vm_chars right = chars_slice(FRESH(y, 1), step.start, step.count);
-        for (size_t i = 0; i < step.count; i++)
-            if (chars_at(left, i) != chars_at(right, i))
-                return chars_at(left, i) - chars_at(right, i);
+        int32_t order = chars_difference(text_slice(x, may_stop, start + step.start, step.count),
+                                         text_slice(y, may_stop, step.start, step.count));
+        if (order)
+            return order;
     }
     return 0;
 }
@@ -69,20 +98,21 @@ STEPWISE_INTRINSIC(compare_to)
 {
     if (!is_string(a[1].ref))
         return false;
-    vm_chars x = CHARS(0), y = CHARS(1);
-    size_t count = x.length < y.length ? x.length : y.length;
+    text x = TEXT(0), y = TEXT(1);
+    size_t count = x.chars.length < y.chars.length ? x.chars.length : y.chars.length;
     if (!can_take(count, may_stop))
         return false;
-    int32_t order = difference(thread, a, may_stop, x, y, 0, count);
-    return give(a, VM_INT(order ? order : (int32_t)(x.length - y.length)));
+    int32_t order = difference(thread, may_stop, x, y, 0, count);
+    return give(a, VM_INT(order ? order : (int32_t)(x.chars.length - y.chars.length)));
 }
 
 static ALWAYS_INLINE bool give_occurs_at(vm_thread *thread, vm_value *a, bool may_stop, int64_t start)
 {
-    vm_chars chars = CHARS(0), part = CHARS(1);
-    return can_take(part.length, may_stop) &&
-           give(a, VM_INT(is_within(start, (int64_t)part.length, chars.length) &&
-                          difference(thread, a, may_stop, chars, part, (size_t)start, part.length) == 0));
+    text whole = TEXT(0), part = TEXT(1);
+    size_t length = part.chars.length;
+    return can_take(length, may_stop) &&
+           give(a, VM_INT(is_within(start, (int64_t)length, whole.chars.length) &&
+                          difference(thread, may_stop, whole, part, (size_t)start, length) == 0));
 }
 
 /* These decline a null string. */
@@ -92,46 +122,67 @@ DEFINE_OCCURS_AT(starts_with, 0)
 DEFINE_OCCURS_AT(starts_with_at, a[2].i)
 DEFINE_OCCURS_AT(ends_with, (int64_t)(CHARS(0).length - CHARS(1).length))
 
-/* ---- Searching. Latin-1 strings only. ---- */
+/* ---- Searching ---- */
 
-/* Looks for a[1], which is a string or else the one character of `part`. A step covers the matches that start
- * in it, so it reads on for the part's length. */
-static ALWAYS_INLINE bool search(vm_thread *thread, vm_value *a, bool may_stop, vm_chars part,
-                                 bool is_part_string, int32_t from)
+/* Looks in the first `end` characters. A step covers the matches that start in it, so it reads on for the
+ * part's length. */
+static ALWAYS_INLINE bool search(vm_thread *thread, vm_value *a, bool may_stop, text whole, size_t end,
+                                 text part, int32_t from)
 {
-    vm_chars chars = CHARS(0);
-    size_t start = from < 0 ? 0 : (size_t)from < chars.length ? (size_t)from : chars.length;
-    size_t rest = chars.length - start;
-    if (chars.is_wide || part.is_wide || part.length > STEP_LENGTH || !can_take(rest, may_stop))
+    size_t start = from < 0 ? 0 : (size_t)from < end ? (size_t)from : end;
+    size_t length = part.chars.length;
+    if (length == 0)
+        return give(a, VM_INT(start));
+    if (length > (whole.chars.is_wide ? SHORT_PART_LENGTH : STEP_LENGTH) ||
+        part.chars.is_wide > whole.chars.is_wide || !can_take(end - start, may_stop))
         return false;
-    FOR_EACH_STEP(step, thread, rest) {
-        const uint8_t *bytes = FRESH(chars, 0).bytes;
-        size_t reach = step.count + (part.length < step.left ? part.length : step.left);
-        const uint8_t *found = memmem(bytes + start + step.start, reach,
-                                      is_part_string ? FRESH(part, 1).bytes : part.bytes, part.length);
-        if (found)
-            return give(a, VM_INT(found - bytes));
+    FOR_EACH_STEP(step, thread, end - start) {
+        size_t reach = step.count + (length < step.left ? length : step.left);
+        ptrdiff_t found = chars_find(text_slice(whole, may_stop, start + step.start, reach),
+                                     text_slice(part, may_stop, 0, length));
+        if (found >= 0)
+            return give(a, VM_INT(start + step.start + found));
     }
-    return give(a, VM_INT(part.length == 0 ? (int32_t)start : -1));
+    return give(a, VM_INT(-1));
 }
 
-static ALWAYS_INLINE bool search_char(vm_thread *thread, vm_value *a, bool may_stop, int32_t from)
+/* A code point that takes two characters is left to Java. */
+static ALWAYS_INLINE bool search_string(vm_thread *thread, vm_value *a, bool may_stop, text_form form,
+                                        int32_t from)
 {
-    return (uint32_t)a[1].i <= UINT8_MAX &&
-           search(thread, a, may_stop, (vm_chars){&(uint8_t){(uint8_t)a[1].i}, 1, false}, false, from);
+    if (form == IN_CHAR ? (uint32_t)a[1].i > UINT16_MAX : !a[1].ref)
+        return false;
+    text whole = TEXT(0);
+    return search(thread, a, may_stop, whole, whole.chars.length, text_in(&a[1], form), from);
 }
 
-PARTIAL_STEPWISE_INTRINSIC(index_of_char, search_char(thread, a, may_stop, 0))
-PARTIAL_STEPWISE_INTRINSIC(index_of_char_from, search_char(thread, a, may_stop, a[2].i))
-PARTIAL_STEPWISE_INTRINSIC(index_of, a[1].ref &&search(thread, a, may_stop, CHARS(1), true, 0))
-PARTIAL_STEPWISE_INTRINSIC(index_of_from, a[1].ref &&search(thread, a, may_stop, CHARS(1), true, a[2].i))
+PARTIAL_STEPWISE_INTRINSIC(index_of_char, search_string(thread, a, may_stop, IN_CHAR, 0))
+PARTIAL_STEPWISE_INTRINSIC(index_of_char_from, search_string(thread, a, may_stop, IN_CHAR, a[2].i))
+PARTIAL_STEPWISE_INTRINSIC(index_of, search_string(thread, a, may_stop, IN_STRING, 0))
+PARTIAL_STEPWISE_INTRINSIC(index_of_from, search_string(thread, a, may_stop, IN_STRING, a[2].i))
+
+/* For (array, its count, part, its count, from), through which builders and String.replace search. */
+static ALWAYS_INLINE bool search_array(vm_thread *thread, vm_value *a, bool may_stop, text_form form,
+                                       text_form part_form)
+{
+    if (!a[0].ref || !a[2].ref)
+        return false;
+    text whole = text_in(&a[0], form), part = text_in(&a[2], part_form);
+    return (uint32_t)a[1].i <= whole.chars.length && (uint32_t)a[3].i == part.chars.length &&
+           search(thread, a, may_stop, whole, (size_t)a[1].i, part, a[4].i);
+}
+
+PARTIAL_STEPWISE_INTRINSIC(index_in_latin1, search_array(thread, a, may_stop, IN_LATIN1, IN_LATIN1))
+PARTIAL_STEPWISE_INTRINSIC(index_in_utf16, search_array(thread, a, may_stop, IN_UTF16, IN_UTF16))
+PARTIAL_STEPWISE_INTRINSIC(index_of_latin1_in_utf16, search_array(thread, a, may_stop, IN_UTF16, IN_LATIN1))
 
 /* Where the character a[1] last occurs in `chars`, which are a[0]'s, or -1. */
 static ALWAYS_INLINE int32_t last_position(vm_thread *thread, const vm_value *a, bool may_stop,
                                            vm_chars chars)
 {
     FOR_EACH_STEP(step, thread, chars.length) {
-        const uint8_t *bytes = FRESH(chars, 0).bytes, *found = memrchr(bytes + step.left, a[1].i, step.count);
+        const uint8_t *bytes = (may_stop ? CHARS(0) : chars).bytes,
+                      *found = memrchr(bytes + step.left, a[1].i, step.count);
         if (found)
             return (int32_t)(found - bytes);
     }
@@ -225,7 +276,7 @@ static inline bool append(const vm_value *a, vm_chars more)
     return true;
 }
 
-PARTIAL_INTRINSIC(append_char, append(a, (vm_chars){(const uint8_t *)&a[1], 1, a[1].i > UINT8_MAX}))
+PARTIAL_INTRINSIC(append_char, append(a, text_of(&a[1], IN_CHAR)))
 PARTIAL_INTRINSIC(append_string, is_string(a[1].ref) && append(a, CHARS(1)))
 PARTIAL_INTRINSIC(append_int, append(a, chars_of_number(a[1].i, &(vm_digits){0})))
 PARTIAL_INTRINSIC(append_long, append(a, chars_of_number(a[1].j, &(vm_digits){0})))
@@ -261,6 +312,10 @@ const intrinsic_class string_intrinsics[] = {
         {"lastIndexOf", "(I)", STEPWISE(last_index_of_char)}, {"replace", "(CC)", STEPWISE(replace_char)},
         {"length", NULL, length}, {"charAt", NULL, char_at},
         {"substring", "(I)", suffix}, {"substring", "(II)", substring}, {"concat", NULL, concat})},
+    {"java/lang/StringLatin1", METHODS({"indexOf", "([BI[BII)", STEPWISE(index_in_latin1)})},
+    {"java/lang/StringUTF16", METHODS(
+        {"indexOf", "([BI[BII)", STEPWISE(index_in_utf16)},
+        {"indexOfLatin1", "([BI[BII)", STEPWISE(index_of_latin1_in_utf16)})},
     {BUILDER, METHODS(BUILDER_ROWS)},
     {"java/lang/StringBuilder", METHODS(BUILDER_ROWS, {"toString", NULL, builder_to_string})},
     {0},

@@ -29,7 +29,7 @@ FOR_ASCII(to_lower, a[0].i + (IS_UPPER ? 'a' - 'A' : 0))
 /* ---- Arrays of text. UTF-16 may be kept in a char[] or, two bytes at a time, in a byte[]. ---- */
 
 /* Whether there are `count` characters at the array and index in place[0] and place[1]. */
-static bool has_chars(const vm_value *place, int64_t count, bool is_wide)
+static ALWAYS_INLINE bool has_chars(const vm_value *place, int64_t count, bool is_wide)
 {
     const gc_object *array = place[0].ref;
     if (!array)
@@ -78,6 +78,35 @@ PARTIAL_STEPWISE_INTRINSIC(encode_latin1, give_count(a, convert(thread, a, may_s
 PARTIAL_STEPWISE_INTRINSIC(compress,
                            convert(thread, a, may_stop, true, LATIN1_MAX) == a[4].i && give_count(a, a[4].i))
 
+/* For UTF-16 that stays so. `from` and `to` are each an array and an index. */
+static ALWAYS_INLINE bool copy_wide(vm_thread *thread, bool may_stop, const vm_value *from,
+                                    const vm_value *to, int64_t count)
+{
+    if (!can_take((size_t)count, may_stop) || !has_chars(from, count, true) || !has_chars(to, count, true))
+        return false;
+    FOR_EACH_STEP(step, thread, (size_t)count)
+        memmove((void *)view(to, step, true).bytes, view(from, step, true).bytes,
+                step.count * sizeof(uint16_t));
+    return true;
+}
+
+/* getChars(from, start, end, to, index) and putChars(to, index, from, start, end) */
+PARTIAL_STEPWISE_INTRINSIC(get_wide_chars,
+                           copy_wide(thread, may_stop, &a[0], &a[3], (int64_t)a[2].i - a[1].i))
+PARTIAL_STEPWISE_INTRINSIC(put_wide_chars,
+                           copy_wide(thread, may_stop, &a[2], &a[0], (int64_t)a[4].i - a[3].i))
+
+/* toBytes(chars, start, count) */
+INTRINSIC(to_wide_bytes)
+{
+    if (!has_chars(a, a[2].i, true) || !can_take((size_t)a[2].i, false))
+        return false;
+    gc_object *bytes =
+        gc_try_allocate_array(thread->mutator, vm.primitive_arrays['B']->layout, 2 * (uint32_t)a[2].i);
+    const vm_value to[] = {VM_REF(bytes), VM_INT(0)};
+    return copy_wide(thread, false, a, to, a[2].i) && give_new(a, bytes);
+}
+
 STEPWISE_INTRINSIC(has_negatives)
 {
     size_t count = (uint32_t)a[2].i;
@@ -102,6 +131,8 @@ const intrinsic_class text_intrinsics[] = {
     {"java/lang/StringLatin1", METHODS({"inflate", "([BI[", STEPWISE(inflate)})},
     {"java/lang/StringUTF16", METHODS(
         {"compress", "([CI[", STEPWISE(compress)}, {"compress", "([BI[", STEPWISE(compress)},
+        {"getChars", "([BII[CI)", STEPWISE(get_wide_chars)}, {"putChars", "([BI[CII)", STEPWISE(put_wide_chars)},
+        {"toBytes", "([CII)", to_wide_bytes},
         {"getChar", NULL, get_wide_char}, {"putChar", NULL, put_wide_char})},
     {"java/lang/StringCoding", METHODS(
         {"hasNegatives", NULL, STEPWISE(has_negatives)},

@@ -63,6 +63,11 @@ INTRINSIC(put_reference)
 TOTAL_INTRINSIC(full_fence, (__atomic_thread_fence(SEQUENTIAL), VM_VOID))
 TOTAL_INTRINSIC(one_way_fence, (__atomic_thread_fence(__ATOMIC_ACQ_REL), VM_VOID))
 
+/* What is longer than a step, or meets a fault, is left to the natives in jdk/unsafe.c. */
+PARTIAL_INTRINSIC(copy_memory, can_take(a[5].bits, false) &&
+                                   (memmove(unsafe_address(&a[3]), PLACE(char), a[5].bits), true))
+PARTIAL_INTRINSIC(set_memory, can_take(a[3].bits, false) && (memset(PLACE(char), a[4].i, a[3].bits), true))
+
 /* ---- Buffers reach Unsafe through ScopedMemoryAccess. Its a[1] is a scope, null except in the incubating
  * foreign memory; then come Unsafe's arguments and, for wider types, whether the order is big-endian. ---- */
 
@@ -118,6 +123,7 @@ const intrinsic_class unsafe_intrinsics[] = {
         UNALIGNED_ROWS(Int, int, "I"),    UNALIGNED_ROWS(Long, long, "J"),
         UPDATE_ROWS(Int, int), UPDATE_ROWS(Long, long), UPDATE_ROWS(Reference, reference),
         {"getAndAddInt", NULL, add_int}, {"getAndAddLong", NULL, add_long},
+        {"copyMemory0", NULL, copy_memory}, {"setMemory0", NULL, set_memory},
         {"fullFence", NULL, full_fence}, {"loadFence", NULL, one_way_fence}, {"storeFence", NULL, one_way_fence})},
     {0},
 };
