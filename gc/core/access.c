@@ -89,6 +89,23 @@ void gc_copy_contents(gc_mutator *mutator, gc_object *to, const gc_object *from)
         gc_visit_object(&heap->layouts, to, &slots.visitor);
 }
 
+static void excuse_reference(gc_visitor *visitor, gc_ref *slot)
+{
+    gc_mutator *mutator = ((barrier_visitor *)visitor)->mutator;
+    gc_before_store(mutator, slot, NULL);
+    if (mutator->barrier.parts & GC_BARRIER_CARDS)
+        gc_dirty_card(&mutator->barrier.cards, (uintptr_t)slot);
+}
+
+void gc_excuse_first_stores(gc_mutator *mutator, gc_object *object)
+{
+    const gc_barrier *barrier = &mutator->barrier;
+    barrier_visitor slots = {{.reference = excuse_reference, .interior = before_interior}, mutator};
+    if ((barrier->parts & GC_BARRIER_LOG_SLOT && !gc_is_logged(barrier->logged_slots, object)) ||
+        (barrier->parts & GC_BARRIER_CARDS && (uintptr_t)object >= barrier->young_end))
+        gc_visit_object(&gc_thread_of(mutator)->heap->layouts, object, &slots.visitor);
+}
+
 void gc_store_interior(gc_mutator *mutator, void **slot, void *address)
 {
     if (gc_is_marking(mutator))

@@ -74,6 +74,12 @@ void gc_visit_root(gc_visitor *visitor, gc_object **slot)
         visitor->root(visitor, slot);
 }
 
+void gc_visit_weak_root(gc_visitor *visitor, gc_weak *weak)
+{
+    if (!visitor->ignores_weak_roots)
+        gc_visit_root(visitor, gc_weak_slot(weak));
+}
+
 bool gc_visit_stack(gc_visitor *visitor, size_t bytes)
 {
     return visitor->stack == NULL || visitor->stack(visitor, bytes);

@@ -24,6 +24,7 @@ struct gc_visitor {
     void (*reference)(gc_visitor *visitor, gc_ref *slot);
     void (*interior)(gc_visitor *visitor, void **slot);
     bool (*stack)(gc_visitor *visitor, size_t bytes); /* answers gc_visit_stack; may be NULL */
+    bool ignores_weak_roots;
 };
 
 GC_INLINE unsigned gc_header_age(uint64_t header)

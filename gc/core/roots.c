@@ -157,6 +157,16 @@ void gc_weak_destroy(gc_mutator *mutator, gc_weak *weak)
     gc_unfollow(gc_thread_of(mutator)->heap, weak);
 }
 
+gc_object **gc_weak_slot(gc_weak *weak)
+{
+    return &weak->object;
+}
+
+gc_weak *gc_weak_of_slot(gc_object **slot)
+{
+    return (gc_weak *)((char *)slot - offsetof(gc_weak, object));
+}
+
 static gc_object *read_entry(const void *entry)
 {
     return gc_acquire(&((const gc_weak *)entry)->object);

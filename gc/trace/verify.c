@@ -80,7 +80,10 @@ static void verify(gc_heap *heap, const char *when, const gc_liveness *marks)
         return;
     if (heap->verified == NULL)
         heap->verified = gc_reservation_add_table(&heap->reservation, gc_bitmap_bytes(GC_PAGE_BYTES));
-    verifier self = {{.root = check_root, .reference = check_reference, .interior = check_interior},
+    verifier self = {{.root = check_root,
+                      .reference = check_reference,
+                      .interior = check_interior,
+                      .ignores_weak_roots = true},
                      heap,
                      when,
                      marks,

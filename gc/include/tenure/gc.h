@@ -311,6 +311,9 @@ gc_object *gc_compare_exchange(gc_mutator *mutator, gc_ref *slot, gc_object *exp
 void gc_copy_references(gc_mutator *mutator, gc_ref *to, const gc_ref *from, size_t count); /* may overlap */
 /* Copies all but the header into a new object of the same layout and length. */
 void gc_copy_contents(gc_mutator *mutator, gc_object *to, const gc_object *from);
+/* For compiled code. Until the next safepoint, stores of references into an object from gc_try_allocate need
+ * no barrier. This makes that true of any new object. */
+void gc_excuse_first_stores(gc_mutator *mutator, gc_object *object);
 void gc_store_interior(gc_mutator *mutator, void **slot, void *address);
 gc_object *gc_interior_base(gc_mutator *mutator, const void *address); /* NULL outside the heap */
 gc_object *gc_load_referent(gc_mutator *mutator, const gc_ref *slot);  /* keeps it alive */
@@ -346,6 +349,11 @@ gc_weak *gc_weak_create(gc_mutator *mutator, gc_object *object);
 gc_object *gc_weak_get(gc_mutator *mutator, gc_weak *weak);  /* keeps it alive */
 bool gc_weak_is_cleared(gc_mutator *mutator, gc_weak *weak); /* does not */
 void gc_weak_destroy(gc_mutator *mutator, gc_weak *weak);
+/* For compiled code, which may read it directly while something else keeps the object alive. */
+gc_object **gc_weak_slot(gc_weak *weak);
+gc_weak *gc_weak_of_slot(gc_object **slot);
+/* For trace_mutator: keeps the object, unless the collection in progress has already given it up. */
+void gc_visit_weak_root(gc_visitor *visitor, gc_weak *weak);
 
 /* ---- For profilers. These work from on_event too, where there is no mutator. ---- */
 
