@@ -19,13 +19,20 @@ add_custom_target(options-help DEPENDS options.txt)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/vm/options/[^/]*$")
+# Other processors interpret. Zydis comes without a file for pkg-config.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  find_library(ZYDIS Zydis REQUIRED)
+  list(FILTER sources EXCLUDE REGEX "/vm/compiler/no_machine\\.c$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/vm/compiler/(backend|x86_64)/")
+endif()
 add_library(jvm SHARED ${sources})
 target_compile_definitions(jvm PRIVATE TENURE_VERSION="${PROJECT_VERSION}" TENURE_JDK="${TENURE_JDK}"
                                        TENURE_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 # Java rounds each floating-point operation, so none may be fused.
 target_compile_options(jvm PRIVATE -fvisibility=hidden -ffp-contract=off -fno-math-errno -fwrapv)
 target_link_libraries(jvm PRIVATE tenure_options tenure_jni tenure-gc tenure-bytecode PkgConfig::FFI PkgConfig::JANSSON
-                                  Threads::Threads m ${CMAKE_DL_LIBS})
+                                  Threads::Threads ${ZYDIS} m ${CMAKE_DL_LIBS})
 target_link_options(jvm PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map -Wl,-Bsymbolic -Wl,--no-undefined)
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/tenure)
 

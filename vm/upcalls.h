@@ -6,6 +6,8 @@
 
 #include "vm/vm.h"
 
+struct vm_frame;
+
 /* ---- loading/: classes load and initialise on demand. classes/known.h caches the first three. ---- */
 
 vm_class *known_class(vm_thread *thread, const char *name);
@@ -28,6 +30,18 @@ vm_value call_exact(vm_thread *thread, vm_method *method, ...); /* initialises a
 vm_value call_virtual(vm_thread *thread, vm_method *method, ...);
 gc_object *call_new(vm_thread *thread, vm_method *constructor, ...); /* supplies the receiver */
 
+/* ---- compiler/: running compiled code, and discarding it ---- */
+
+/* For a frame that has reached its method's call limit, or a tick of a loop. These may run the rest of it as
+ * compiled code. They give the next instruction of whichever frame is then the youngest. */
+const union vm_word *compiler_at_entry(vm_thread *thread, struct vm_frame *frame);
+const union vm_word *compiler_at_loop(vm_thread *thread, struct vm_frame *frame);
+
+/* Each may stop the world. After the second, no code names a class that has died, until the next safepoint.
+ */
+void compiler_discard_unsound(vm_thread *thread); /* whatever relies on an assumption that is breaking */
+void compiler_discard_dead(vm_thread *thread);
+
 /* ---- runtime/: throwing, which runs a constructor. Each leaves thread->exception set, to another error if
  * making this one failed. ---- */
 
@@ -44,6 +58,9 @@ void throw_out_of_memory(vm_thread *thread, const char *message);
 void throw_stack_overflow(vm_thread *thread);
 /* After an allocation has failed. */
 void throw_heap_exhausted(vm_thread *thread);
+
+/* Runs `body` on a new thread that Java does not see and that cannot call Java. It throws nothing. */
+bool thread_start_service(vm_thread *thread, const char *name, void (*body)(vm_thread *thread));
 
 /* ---- invoke/: linking through java.lang.invoke. The caller remembers results and failures, and settles
  * races. ---- */
@@ -70,6 +87,12 @@ void native_bind(vm_method *method);
 bool native_replaces(const vm_method *method);
 vm_intrinsic intrinsic_find(const vm_method *method); /* NULL for most */
 vm_intrinsic intrinsic_find_stepwise(const vm_method *method);
+const struct compiler_hint *compiler_hint_find(const vm_method *method); /* NULL for most */
+/* What the library's annotations and rules promise the compiler. A stable field is set at most once. */
+bool method_demands_inlining(const vm_method *method);
+bool method_shuns_inlining(const vm_method *method);
+bool field_is_stable(const vm_field *field);
+bool final_field_never_changes(const vm_field *field);
 
 /* ---- observe/ and boot/: logs and exit ---- */
 

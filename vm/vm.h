@@ -49,6 +49,7 @@ typedef struct {
     JavaVM java_vm;
     JNIEnv jni_env;                          /* the table of functions that each thread is given */
     const union vm_word *untranslated_entry; /* where a method starts until it has code */
+    const void *uncompiled_entry;            /* what compiled code calls until a method has its own */
     gc_heap *heap;
     vm_loader *boot_loader;
     vm_class *object_class, *class_class, *string_class, *object_array_class;
@@ -57,9 +58,18 @@ typedef struct {
     bool booted;             /* System.initPhase3 has returned */
     bool has_halted;         /* see threads_halt; atomic */
     const char *exit_advice; /* the remedy for the launcher's error, printed after it */
+    /* The compiler's totals; each is atomic. */
+    struct {
+        uint64_t cpu_ns, methods;
+        uint64_t bytecode_bytes; /* with all that was inlined */
+        uint64_t code_bytes;     /* in use now */
+        uint64_t peak_code_bytes;
+    } compiled;
 } vm_state;
 
 extern vm_state vm;
+
+#define COMPILED_TOTAL(name) __atomic_load_n(&vm.compiled.name, __ATOMIC_RELAXED)
 
 /* What the registry says of the running collector. Ask this what it does; never ask which one it is. */
 static inline const gc_collector_info *vm_collector(void)

@@ -23,7 +23,7 @@ run loop -Xgc:span -XX:EarlyFreeMinSize=2k
 ((freed < 100000)) || die "-XX:EarlyFreeMinSize=2k freed $freed bytes of smaller arrays"
 
 for pattern in loop large last-use overwritten returned several objects thrown late; do
-    run "$pattern" -Xgc:span
+    run "$pattern" -Xgc:span -XX:-DoEscapeAnalysis # or some objects would not be made at all
     allocated=$(statistic stats.json allocated_bytes)
     ((freed * 10 >= allocated * 9)) || die "$pattern freed only $freed of $allocated bytes"
 done

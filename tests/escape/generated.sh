@@ -2,7 +2,7 @@
 # Usage: tests/escape/generated.sh [SEED...]
 #
 # Random methods must print what they do on HotSpot: with early free off, with freed memory reused at once
-# (-XX:+PrintEscapeAnalysis makes every site count as hot), and with it poisoned.
+# (-XX:+PrintEscapeAnalysis makes every site count as hot), and with it poisoned, also in compiled code.
 # shellcheck source=tests/common.sh
 source "$(dirname "$0")/../common.sh"
 
@@ -16,9 +16,10 @@ for seed; do
     "$tenure" asm Generated.j -d .
     record expected "$jdk/bin/java" -Xint -cp . Support "$methods"
     [[ $(<expected.status) == 0 ]] || die "seed $seed fails on HotSpot: $(<expected.err)"
-    for option in -EarlyFree +VerifyHeap +PrintEscapeAnalysis; do
-        record actual "$tenure" run -Xgc:span -Xmx64m "-XX:$option" -Xgcstats:stats.json -cp . Support "$methods"
-        same expected actual out status || die "seed $seed with -XX:$option"
+    for options in -XX:-EarlyFree -XX:+VerifyHeap "-XX:+VerifyHeap -Xcomp" -XX:+PrintEscapeAnalysis; do
+        read -ra flags <<<"$options"
+        record actual "$tenure" run -Xgc:span -Xmx64m "${flags[@]}" -Xgcstats:stats.json -cp . Support "$methods"
+        same expected actual out status || die "seed $seed with $options"
     done
 
     freed=$(statistic stats.json freed_early_bytes)

@@ -1,5 +1,6 @@
 #include "tests/options/parse_line.h"
 #include "tests/run_tests.h"
+#include "vm/options/parser.h"
 #include "vm/options/xlog.h"
 
 #include <glib.h>
@@ -57,6 +58,10 @@ START_TEST(bad_options_are_refused_with_their_cause)
         {"-XX:MaxRAMPercentage=nan", "from 0 to 100"},
         {"-Xgc:zgc", "-Xgc:gen, -Xgc:span, -Xgc:none, -Xgc:semi, -Xgc:sticky or -Xgc:count"},
         {"-Xgcstats:", "file's name"},
+        {"-XX:ReservedCodeCacheSize=2049m", "outside the allowed range [ 65536 ... 2147483648 ]"},
+        {"-Xmaxjitcodesize0", "Invalid maximum code cache size"},
+        {"-XX:TieredStopAtLevel=5", "outside the allowed range [ 0 ... 4 ]"},
+        {"-XX:DeoptStress=-1", "Improperly specified VM option 'DeoptStress=-1'"},
         {"-Xmx1m", "Too small maximum heap"},
         {"-Xmx40g", "31g"},
         {"-Xms64m -Xmx32m", "Initial heap size set to a larger value than the maximum heap size"},
@@ -145,6 +150,56 @@ START_TEST(early_free_belongs_to_span)
               parsed.gc.gc_percent == GC_PERCENT_OFF);
 }
 
+START_TEST(the_last_execution_mode_wins)
+{
+    static const struct {
+        const char *line;
+        bool is_enabled, compiles_first, is_batch;
+    } cases[] = {
+        {"", true, false, false},
+        {"-Xint", false, false, false},
+        {"-XX:-UseCompiler", false, false, false},
+        {"-XX:TieredStopAtLevel=0", false, false, false},
+        {"-XX:TieredStopAtLevel=0 -XX:TieredStopAtLevel=1", true, false, false},
+        {"-XX:TieredStopAtLevel=0 -Xmixed", true, false, false},
+        {"-Xint -XX:TieredStopAtLevel=4 -XX:-TieredCompilation", false, false, false},
+        {"-Xint -Xmixed", true, false, false},
+        {"-Xint -Xcomp", true, true, true},
+        {"-Xcomp -Xmixed", true, false, false},
+        {"-Xcomp -XX:-UseCompiler", false, false, false},
+        {"-Xcomp -XX:+BackgroundCompilation", true, true, true},
+        {"-Xbatch", true, false, true},
+        {"-XX:-BackgroundCompilation", true, false, true},
+        {"-Xbatch -XX:+BackgroundCompilation", true, false, false},
+    };
+    const vm_compiler_options *compiler = &parsed.compiler;
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        accept_silently(cases[i].line);
+        bool is_as_listed = compiler->is_enabled == cases[i].is_enabled &&
+                            compiler->compiles_first == cases[i].compiles_first &&
+                            compiler->is_batch == cases[i].is_batch;
+        ck_assert_msg(HAS_COMPILER ? is_as_listed : !compiler->is_enabled, "'%s'", cases[i].line);
+    }
+}
+
+START_TEST(the_compiler_has_options_of_its_own)
+{
+    const vm_compiler_options *compiler = &parsed.compiler;
+    accept_silently("");
+    ck_assert(compiler->does_escape_analysis && compiler->code_cache_bytes == 240 * MIB);
+    ck_assert(!compiler->prints_compilation && !compiler->prints_assembly && !compiler->dumps_perf_map);
+    ck_assert_uint_eq(compiler->deopt_stress, 0);
+
+    accept_silently("-XX:+PrintCompilation -XX:+PrintAssembly -XX:+DumpPerfMapAtExit -XX:DeoptStress=7 "
+                    "-XX:ReservedCodeCacheSize=64k");
+    ck_assert(compiler->prints_compilation && compiler->prints_assembly && compiler->dumps_perf_map);
+    ck_assert(compiler->deopt_stress == 7 && compiler->code_cache_bytes == 64 << 10);
+
+    accept_silently("-Xgc:span -XX:-DoEscapeAnalysis -Xmaxjitcodesize2g");
+    ck_assert(!compiler->does_escape_analysis && parsed.early_free);
+    ck_assert_uint_eq(compiler->code_cache_bytes, UINT64_C(2) << 30);
+}
+
 START_TEST(properties_assertions_and_modules)
 {
     accept_silently(
@@ -209,5 +264,6 @@ START_TEST(help_gives_the_defaults)
 
 RUN_TESTS("options", sizes_are_read_as_hotspot_reads_them, bad_options_are_refused_with_their_cause,
           options_without_effect_get_a_warning, the_last_word_on_tenuring_wins, early_free_belongs_to_span,
+          the_last_execution_mode_wins, the_compiler_has_options_of_its_own,
           properties_assertions_and_modules, the_environment_comes_before_and_after,
           log_selections_match_tag_sets, help_gives_the_defaults)

@@ -6,11 +6,14 @@
 #include "vm/loading/metaspace.h"
 #include "vm/logs/log.h"
 #include "vm/logs/renderings.h"
+#include "vm/vm.h"
 
 #include <unistd.h>
 
 #define KIB UINT64_C(1024)
 #define MIB (KIB * KIB)
+
+vm_state vm = {.compiled = {.cpu_ns = 2500000, .methods = 7, .bytecode_bytes = 900}};
 
 size_t metaspace_used_bytes(void)
 {
@@ -158,6 +161,9 @@ START_TEST(the_tools_read_the_event_file_back)
     ck_assert_double_eq(number_at(pause, "promoted_bytes"), 42);
     ck_assert_double_eq(spaces_total(pause, "used_after"), (509 + 694) * KIB);
     ck_assert_double_eq(number_at(history->stats, "collector_ms"), 1.5);
+    ck_assert_double_eq(number_at(history->stats, "compile_ms"), 2.5);
+    ck_assert_double_eq(number_at(history->stats, "compiled_methods"), 7);
+    ck_assert_double_eq(number_at(history->stats, "compiled_bytecode_bytes"), 900);
 }
 
 RUN_TESTS("renderings", a_young_pause_reads_as_in_hotspot, decorators_come_in_a_fixed_order,

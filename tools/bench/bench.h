@@ -43,7 +43,8 @@ typedef struct contender {
     X(WALL, "wall ms") X(CPU, "CPU ms") X(PEAK_MEMORY, "peak MiB") X(COLLECTOR, "collector ms")    \
     X(LONGEST_PAUSE, "longest pause, ms") X(PAUSE_P99, "99th percentile pause, ms") X(MARKING, "marking CPU ms") \
     X(FREED, "% of allocated bytes freed early") X(PROMOTED, "% of allocated bytes promoted")      \
-    X(COPIED, "MiB copied") X(WARM, "last third, ms") X(REQUEST_CPU, "CPU us for each request")
+    X(COPIED, "MiB copied") X(WARM, "last third, ms") X(REQUEST_CPU, "CPU us for each request") \
+    X(COMPILING, "compile ns for each byte of bytecode")
 /* clang-format on */
 #define AS_MEASURE(NAME, label) NAME,
 typedef enum { MEASURES(AS_MEASURE) MEASURE_COUNT } measure;

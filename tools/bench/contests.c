@@ -18,9 +18,14 @@ static const contender span_freeing = {"early free", TENURE, "-Xgc:span -XX:+Ear
 
 /* For whole programs, with only their own options. */
 static const contender tenure =       {"tenure", TENURE, "", false, true, NULL};
+static const contender tenure_xint =  {"tenure -Xint", TENURE, "-Xint", false, true, NULL};
 static const contender java =         {"java", HOTSPOT_17, "", false, true, NULL};
 static const contender java_xint =    {"java -Xint", HOTSPOT_17, "-Xint", false, true, NULL};
 static const contender java_serial =  {"java, Serial", HOTSPOT_17, "-XX:+UseSerialGC", false, true, NULL};
+
+/* For the compilers' own figures. */
+static const contender compiler =     {"tenure", TENURE, "", false, false, NULL};
+static const contender c2 =           {"C2", HOTSPOT_17, "-XX:+CITime -XX:+UnlockDiagnosticVMOptions -XX:+DisplayVMOutputToStderr", false, true, NULL};
 
 /* The twins. Ours get no more memory than the rival took. */
 static const contender boehm =        {"C on Boehm", TWIN_ON_BOEHM, "", false, true, NULL};
@@ -52,7 +57,7 @@ const contest contests[] = {
     {"twins",    TWINS,             WALL,          {TWIN_ON("sticky"), TWIN_ON("span")}, NULL},
     {"twins",    TWINS,             WALL,          {TWIN_ON("count"), TWIN_ON("gen")},   NULL},
     {"twins",    TWINS,             WALL,          {TWIN_ON("semi"), TWIN_ON("gen")},    NULL},
-    {"xint",     PROGRAMS,          WALL,          {&tenure, &java_xint},           "0.5, and none above 1"},
+    {"xint",     PROGRAMS,          WALL,          {&tenure_xint, &java_xint},      "0.5, and none above 1"},
     {"jit",      PROGRAMS,          WALL,          {&tenure, &java},                NULL},
     {"long",     LONG,              WALL,          {&tenure, &java},                "1, and none above 1.5"},
     {"long",     LONG,              CPU,           {&tenure, &java},                "0.8"},
@@ -60,6 +65,8 @@ const contest contests[] = {
     {"warm",     LONG,              WARM,          {&tenure, &java},                "1.3"},
     {"warm",     KERNELS,           WARM,          {&tenure, &java},                "1.3"},
     {"warm",     SERVER,            REQUEST_CPU,   {&tenure, &java},                "1.3"},
+    {"short",    JOBS | STARTUP,    WALL,          {&tenure, &tenure_xint},         "1"},
+    {"compiler", LONG,              COMPILING,     {&compiler, &c2},                "0.1"},
     {"memory",   PROGRAMS,          PEAK_MEMORY,   {&tenure, &java_serial},         "0.9"},
     {"startup",  STARTUP,           WALL,          {&tenure, &java},                "1"},
     {0},

@@ -120,6 +120,14 @@ static double reported(const trial *run, const char *label)
     return sum;
 }
 
+/* Both count the bytecode that was inlined. -XX:+CITime gives C2's speed in bytes a second. */
+static double compile_ns_per_byte(const series *runs, const trial *run)
+{
+    if (runs->contender->runner != TENURE)
+        return 1e9 / reported(run, "C2 {speed:");
+    return 1e6 * trial_statistic(run, "compile_ms") / trial_statistic(run, "compiled_bytecode_bytes");
+}
+
 void series_run(series *runs, double time_limit_s)
 {
     g_auto(GStrv) words = g_strsplit(runs->contender->words, " ", -1);
@@ -148,6 +156,7 @@ void series_run(series *runs, double time_limit_s)
         [COPIED] = trial_copied_bytes(&run) / (1 << 20),
         [WARM] = reported(&run, "warm_ns=") / 1e6,
         [REQUEST_CPU] = reported(&run, "request_cpu_ns=") / 1e3,
+        [COMPILING] = compile_ns_per_byte(runs, &run),
     };
     for (measure which = 0; which < MEASURE_COUNT; which++)
         if (!isnan(values[which]))

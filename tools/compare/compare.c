@@ -153,7 +153,7 @@ static json_t *describe_modes(const experiment *setup, const GPtrArray *modes)
     json_t *descriptions = json_array();
     for (size_t i = 0; i < modes->len; i++) {
         const vm_mode *mode = modes->pdata[i];
-        bool jit = mode->hotspot != NULL && !g_strv_contains((const char **)mode->options, "-Xint") &&
+        bool jit = !g_strv_contains((const char **)mode->options, "-Xint") &&
                    !g_strv_contains((const char **)setup->command->options, "-Xint");
         const gc_collector_info *collector = mode_collector(mode);
         json_array_append_new(descriptions, json_pack("{ss ss sb so ss?}", "name", mode->name, "vm",

@@ -99,8 +99,8 @@ static char *cause(const json_t *document, const json_t *winner, const json_t *l
     }
     if (has_jit(document, winner) && !has_jit(document, loser))
         return g_strdup_printf(
-            "%s has a JIT compiler and %s has none (add -Xint to compare the collectors alone)",
-            name_of(winner), name_of(loser));
+            "%s compiles and %s only interprets (add -Xint to compare the collectors alone)", name_of(winner),
+            name_of(loser));
     if (cell_mean(winner, "cpu_ms") > cell_mean(loser, "cpu_ms"))
         return g_strdup_printf(
             "%s does more of its work on other cores, for %.0f%% more CPU time than %s", name_of(winner),

@@ -1,5 +1,6 @@
 /* The order in which OpenJDK 17's class library must be brought up. */
 #include "vm/boot/boot.h"
+#include "vm/compiler/compile.h"
 #include "vm/frames/dead_locals.h"
 #include "vm/frames/roots.h"
 #include "vm/interp/services.h"
@@ -31,7 +32,6 @@ static void clean_tables(void *thread)
 /* The tables that list dead things are cleaned here, outside the collector's pauses. */
 static void clean_forever(vm_thread *thread)
 {
-    thread_name_for_system("Table Cleaner");
     for (;;) {
         gc_block(thread->mutator);
         sem_wait(&cleaning_due);
@@ -96,7 +96,7 @@ static bool start_java_lang(vm_thread *thread)
            initialized(thread, "java/lang/Module") && exceptions_preallocate(thread) &&
            initialized(thread, "java/lang/reflect/Method") &&
            initialized(thread, "java/lang/ref/Finalizer") &&
-           thread_start_internal(thread, NULL, clean_forever);
+           thread_start_service(thread, "Table Cleaner", clean_forever);
 }
 
 static bool start_library(vm_thread *thread)
@@ -121,6 +121,7 @@ vm_thread *vm_boot(void)
     if (!observe_start(&vm.options) || !create_heap())
         return NULL;
     interpreter_start();
+    compiler_start();
     natives_start();
     vm_thread *thread = thread_attach(vm.options.stack_bytes);
     if (!thread)

@@ -1,6 +1,7 @@
 /* Stopping every other thread for good. An exiting process runs its libraries' destructors, and a daemon
  * thread that went on calling those libraries would find their state gone. */
 #include "vm/boot/boot.h"
+#include "vm/compiler/runtime/installed.h"
 #include "vm/frames/iterator.h"
 #include "vm/observe/observe.h"
 #include "vm/threads/thread.h"
@@ -30,6 +31,7 @@ void threads_halt(void)
         return;
     gc_stop_world(thread->mutator);
     __atomic_store_n(&vm.has_halted, true, __ATOMIC_RELEASE);
+    compiler_finish();
     int64_t deadline_ns = deadline_after(GRACE_MS, NS_PER_MS);
     while (is_any_in_foreign_call() && monotonic_ns() < deadline_ns)
         usleep(US_PER_MS);

@@ -10,6 +10,10 @@
 #include "vm/upcalls.h"
 #include "vm/vm.h"
 
+/* Something that is true of the classes loaded so far, and that compiled code may rely on. */
+typedef uint8_t vm_assumption;
+enum { ASSUMPTION_HOLDS, ASSUMPTION_RELIED_ON, ASSUMPTION_BREAKING, ASSUMPTION_BROKEN };
+
 struct vm_field {
     vm_class *owner;
     const char *name, *descriptor;
@@ -17,12 +21,18 @@ struct vm_field {
     uint32_t offset;         /* in an instance, or in the mirror if static */
     uint16_t access;
     char type; /* the descriptor's letter, with 'L' for arrays too */
+    vm_assumption is_set_only_by_initializer;
 };
+
+enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
 
 enum { METHOD_NO_VTABLE_INDEX = -1 };
 
 struct vm_method {
     const union vm_word *entry; /* the first instruction; a stub until the method is translated */
+    const void
+        *compiled_entry; /* what compiled code calls: the method's own, or a way into the interpreter */
+    struct method_history *history; /* the compiler's; NULL until the method is hot */
     vm_class *owner;
     const char *name, *descriptor;
     const bc_member *source; /* NULL in the native that a string concatenation calls */
@@ -40,6 +50,7 @@ struct vm_method {
     uint8_t argument_count; /* with the receiver */
     char result_type;       /* as vm_field.type, or 'V' */
     uint8_t annotations;    /* those that the VM heeds, once backtrace.c has looked */
+    vm_assumption is_never_overridden;
 };
 
 typedef enum {
@@ -76,6 +87,12 @@ typedef struct {
     uint32_t chunk_length;
 } vm_cells;
 
+/* A cell that holds a constant of compiled code. Only the compiler's thread uses the list. */
+typedef struct vm_folded {
+    const struct vm_folded *next;
+    const gc_ref *cell;
+} vm_folded;
+
 struct vm_class {
     /* supertypes[T->supertype_slot] == T proves this class a subtype of T. The first slots are the
      * superclasses by depth; the rest cache interfaces, array types and deeper classes. */
@@ -91,6 +108,7 @@ struct vm_class {
     bool is_exempt;    /* from the metaspace's accounts */
     bool has_finalizer;
     bool suits_implementers; /* see initialize_interfaces_of */
+    vm_assumption has_no_subclass, has_no_finalizer_below;
     uint8_t strength;   /* a gc_strength: other than GC_STRONG in subclasses of java.lang.ref.Reference */
     uint16_t access;    /* the class file's flags; an array has its element's visibility */
     uint16_t modifiers; /* as in the source, once reflect/nesting.c has looked */
@@ -120,6 +138,7 @@ struct vm_class {
     vm_thread *initializer;
     gc_ref *initialization_error;
     vm_cells cells;
+    const vm_folded *folded;
     bc_arena metaspace;
     gc_layout *mirror_layout;
     gc_weak *weak_mirror; /* NULL if permanent */
@@ -176,6 +195,8 @@ void class_check(const vm_class *class);
 
 /* ---- Subtypes (subtypes.c). Never collect. ---- */
 
+/* Two bits of a Bloom filter, which answers most failing interface tests without a search. */
+uint64_t interface_filter_bits(const vm_class *interface);
 bool class_search_supertypes(vm_class *class, const vm_class *target);
 
 /* Whether a `class` may be assigned to a `target`. */

@@ -5,6 +5,8 @@
  *   Class        vm_class J, protectionDomain L, signers L, cells L
  *   ClassLoader  vm_loader J, cells L
  *   MemberName   vm_target J
+ *   MethodHandle vm_forms L, for the compiler
+ *   CallSite     vm_is_folded Z, vm_changes B, for the compiler
  *   tenure.Ptr   address J, an interior pointer */
 #ifndef VM_CLASSES_KNOWN_H
 #define VM_CLASSES_KNOWN_H
@@ -12,6 +14,7 @@
 #include "vm/classes/class.h"
 
 #define GUEST_PTR "tenure/Ptr"
+#define JAVA_CALL_SITE "java/lang/invoke/CallSite"
 #define JAVA_CLASS "java/lang/Class"
 #define JAVA_CLASS_LOADER "java/lang/ClassLoader"
 #define JAVA_MEMBER_NAME "java/lang/invoke/MemberName"

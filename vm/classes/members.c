@@ -21,6 +21,7 @@ void method_describe(vm_method *method, vm_class *owner, const char *name, const
                      uint16_t access)
 {
     method->entry = vm.untranslated_entry;
+    method->compiled_entry = vm.uncompiled_entry;
     method->owner = owner;
     method->name = name;
     method->descriptor = descriptor;

@@ -1,8 +1,7 @@
 /* Subtype tests: a display of superclasses, and a cache over a search for everything else. */
 #include "vm/classes/class.h"
 
-/* Two bits of a Bloom filter, which answers most failing interface tests without a search. */
-static uint64_t filter_bits(const vm_class *interface)
+uint64_t interface_filter_bits(const vm_class *interface)
 {
     uint64_t hash = (uintptr_t)interface * UINT64_C(0x9E3779B97F4A7C15);
     return UINT64_C(1) << (hash >> 58) | UINT64_C(1) << (hash >> 52 & 63);
@@ -10,7 +9,7 @@ static uint64_t filter_bits(const vm_class *interface)
 
 static bool implements(const vm_class *class, const vm_class *interface)
 {
-    if (filter_bits(interface) & ~class->interface_filter)
+    if (interface_filter_bits(interface) & ~class->interface_filter)
         return false;
     for (uint32_t i = 0; i < class->all_interface_count; i++)
         if (class->all_interfaces[i] == interface)
@@ -44,7 +43,7 @@ static void add_interfaces(vm_class *class, vm_class *const *interfaces, uint32_
     for (uint32_t i = 0; i < count; i++) {
         if (!implements(class, interfaces[i])) {
             class->all_interfaces[class->all_interface_count++] = interfaces[i];
-            class->interface_filter |= filter_bits(interfaces[i]);
+            class->interface_filter |= interface_filter_bits(interfaces[i]);
         }
     }
 }

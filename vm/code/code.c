@@ -14,6 +14,22 @@ const vm_site *method_site_at(const vm_method *method, const vm_word *pc)
     return code->site_count && low->word == word ? low : NULL;
 }
 
+/* A newcomer takes an empty place, or now and then that of a receiver which has proved rare. */
+void dispatch_note_other(vm_dispatch *dispatch, uint32_t layout_id)
+{
+    enum { RARITY = 16 };
+    uint32_t *counts = dispatch->counts, others = profile_read(&counts[PROFILED_RECEIVERS]);
+    uint32_t rarer = profile_read(&counts[1]) < profile_read(&counts[0]);
+    uint32_t count = profile_read(&counts[rarer]);
+    if (count == 0 || (others % RARITY == 0 && count < others / RARITY)) {
+        profile_write(&dispatch->layout_ids[rarer], layout_id);
+        profile_write(&counts[rarer], 1);
+        profile_write(&counts[PROFILED_RECEIVERS], others + count);
+    } else {
+        profile_count(&counts[PROFILED_RECEIVERS]);
+    }
+}
+
 static void map_check(const vm_reference_map *map, uint32_t frame_slots)
 {
     VM_CHECK(map->dead <= map->passed && map->passed <= map->lasting && map->lasting <= map->count);

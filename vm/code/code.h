@@ -11,7 +11,11 @@ typedef union vm_word {
         uint16_t a, b;
         union {
             struct {
-                uint16_t c, heat; /* an allocation's heat is kept by vm/early_free */
+                uint16_t c;
+                union {
+                    uint16_t heat;      /* of an allocation; kept by vm/early_free */
+                    bool is_dispatched; /* of a call: its target is a vm_dispatch */
+                };
             };
             int32_t number; /* a constant, a field's offset, or a jump in bytes from this instruction */
         };
@@ -20,9 +24,49 @@ typedef union vm_word {
     struct {
         int32_t key, jump;
     };
+    struct {
+        uint32_t calls, call_limit; /* at the limit, OP_enter asks the compiler what to do */
+    };
+    uint32_t counts[2]; /* of a branch: not taken, and taken */
     vm_value value;
     void *pointer;
 } vm_word;
+
+/* Threads race on a profile. It only guides guesses, so a lost count does no harm. */
+static inline uint32_t profile_read(const uint32_t *counter)
+{
+    return __atomic_load_n(counter, __ATOMIC_RELAXED);
+}
+
+static inline uint32_t profile_write(const uint32_t *counter, uint32_t value)
+{
+    __atomic_store_n((uint32_t *)counter, value, __ATOMIC_RELAXED);
+    return value;
+}
+
+static inline uint32_t profile_count(const uint32_t *counter)
+{
+    return profile_write(counter, profile_read(counter) + 1);
+}
+
+/* After a switch's cases: how often it went to its default, and then to each case. */
+static inline const uint32_t *switch_counts(const vm_word *instruction)
+{
+    return instruction[WORD_CASES + instruction[WORD_OPERANDS].number].counts;
+}
+
+enum { PROFILED_RECEIVERS = 2 };
+
+/* A virtual or interface call, and the receivers that it has seen. */
+typedef struct {
+    const vm_selector *selector; /* NULL if it goes through the vtable */
+    int32_t vtable_index;
+    uint32_t layout_ids[PROFILED_RECEIVERS];
+    uint32_t counts[PROFILED_RECEIVERS + 1]; /* the last is for all others */
+} vm_dispatch;
+
+/* For a receiver that the profile does not list. */
+void dispatch_note_other(vm_dispatch *dispatch, uint32_t layout_id);
 
 /* A place where the thread may stop or throw. It describes the frame just before the instruction runs. */
 typedef struct {
@@ -83,6 +127,12 @@ void code_check(const vm_code *code, uint32_t word_count, uint32_t frame_slots);
 static inline const vm_reference_map *site_map(const vm_code *code, const vm_site *site)
 {
     return (const vm_reference_map *)(code->maps + site->map);
+}
+
+/* The operands of OP_enter, which starts each method while the compiler is on. */
+static inline const vm_word *code_counter(const vm_code *code)
+{
+    return &code->words[WORD_OPERANDS];
 }
 
 static inline const uint16_t *call_arguments(const vm_word *call, bool has_many)

@@ -5,6 +5,28 @@
 #ifndef VM_CODE_OPS_H
 #define VM_CODE_OPS_H
 
+#include <math.h>
+#include <stdint.h>
+
+static inline int32_t to_int(double value)
+{
+    return value >= 0x1p31 ? INT32_MAX : value > -0x1p31 ? (int32_t)value : isnan(value) ? 0 : INT32_MIN;
+}
+
+static inline int64_t to_long(double value)
+{
+    return value >= 0x1p63 ? INT64_MAX : value > -0x1p63 ? (int64_t)value : isnan(value) ? 0 : INT64_MIN;
+}
+
+/* Programs mostly take the remainders of whole numbers, and for those fmod is slow. */
+static inline double remainder_of(double x, double y)
+{
+    bool are_small = fabs(x) < 0x1p53 && fabs(y) < 0x1p53 && y != 0;
+    if (are_small && x == (double)(int64_t)x && y == (double)(int64_t)y)
+        return copysign((double)((int64_t)x % (int64_t)y), x);
+    return fmod(x, y);
+}
+
 // clang-format off
 /* Types are members of vm_value. Each row also has a form whose right operand is a constant.
  *    name   result left right  divides  value */
@@ -29,7 +51,7 @@
     X(fsub,  f, f, f, false, x - y)              X(dsub,  d, d, d, false, x - y)     \
     X(fmul,  f, f, f, false, x * y)              X(dmul,  d, d, d, false, x * y)     \
     X(fdiv,  f, f, f, false, x / y)              X(ddiv,  d, d, d, false, x / y)     \
-    X(frem,  f, f, f, false, fmodf(x, y))        X(drem,  d, d, d, false, fmod(x, y)) \
+    X(frem,  f, f, f, false, fmodf(x, y))        X(drem,  d, d, d, false, remainder_of(x, y)) \
     X(lcmp,  i, j, j, false, (x > y) - (x < y))                                      \
     X(fcmpl, i, f, f, false, x > y ? 1 : x == y ? 0 : -1)                            \
     X(dcmpl, i, d, d, false, x > y ? 1 : x == y ? 0 : -1)                            \
@@ -61,7 +83,7 @@
     X(throw) X(null_pointer) X(out_of_bounds) X(divide_by_zero) X(bad_cast) X(bad_store)        \
     X(poll) X(blocked_call) X(select) X(prepare) X(new) X(new_array) X(new_nested)              \
     X(monitor_enter) X(monitor_exit) X(link_to_virtual) X(register_finalizer) X(link)         \
-    X(frame_lock) X(frame_unlock) X(frame_unlock_to_return)
+    X(frame_lock) X(frame_unlock) X(frame_unlock_to_return) X(enter) X(loop)
 
 /* The rows of a family, in the order that the translator counts on. */
 #define VM_OPS_OF_BINARY(name, ...) VM_OP(name) VM_OP(name##_constant)
@@ -81,7 +103,7 @@
 
 /* Define VM_OP(name), then expand this. */
 #define VM_OPS                                                                                  \
-    VM_OP(move) VM_OP(constant) VM_OP(load_cell)                                                \
+    VM_OP(enter) VM_OP(move) VM_OP(constant) VM_OP(load_cell)                                   \
     VM_BINARY_OPS(VM_OPS_OF_BINARY) VM_UNARY_OPS(VM_OPS_OF_UNARY)                               \
     VM_CONDITIONS(VM_OPS_OF_CONDITION) VM_OP(goto) VM_OP(table_switch) VM_OP(lookup_switch)     \
     VM_STORAGE_TYPES(VM_OPS_OF_STORAGE) VM_OP(get_referent) VM_OP(array_length)                 \
@@ -115,13 +137,15 @@ enum {
     WORD_OPERANDS = 1,
     WORD_CONSTANT = 2, /* of a long instruction: a value, or the address of a cell, static, class or layout */
     WORD_ARGUMENTS = 2, /* of a call: their slots */
-    WORD_TARGET = 3,    /* of a call: a method, a vtable index or a selector */
+    WORD_TARGET = 3,    /* of a call: a method or a vm_dispatch */
+    WORD_COUNTS = 2,    /* of a branch */
     WORD_DEFAULT = 2,   /* of a switch */
     WORD_CASES = 3,     /* of a switch: the first of them */
 };
 
 /* The lengths of instructions. */
-enum { BARE_WORDS = 1, SHORT_WORDS = 2, LONG_WORDS = 3, ALLOCATION_WORDS = LONG_WORDS, CALL_WORDS = 4 };
+enum { BARE_WORDS = 1, SHORT_WORDS = 2, LONG_WORDS = 3, CALL_WORDS = 4 };
+enum { ALLOCATION_WORDS = LONG_WORDS, BRANCH_WORDS = LONG_WORDS };
 
 enum {
     CALL_INLINE_ARGUMENTS = 4, /* more are listed out of line */

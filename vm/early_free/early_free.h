@@ -23,6 +23,8 @@ static inline vm_op op_for_new_array(void)
  * True if the instruction has changed and should be run again. Never collects. */
 bool early_free_sample(vm_method *method, const vm_word *pc, size_t size_bytes);
 
+/* False until it has first run, and while a class that it needs is being initialised. */
+bool instruction_is_linked(const vm_method *method, const vm_word *pc);
 /* Sets the handler of an instruction that threads may be running. A free before it stays in place. */
 void instruction_set_handler(const vm_method *method, const vm_word *pc, const void *handler);
 

@@ -22,6 +22,14 @@ void instruction_set_handler(const vm_method *method, const vm_word *pc, const v
     PLAN_WRITE(plan_find(method->free_plan, pc)->displaced, handler);
 }
 
+bool instruction_is_linked(const vm_method *method, const vm_word *pc)
+{
+    const void *handler = PLAN_READ(pc->handler);
+    if (handler == op_handlers[OP_free_early].handler)
+        handler = PLAN_READ(plan_find(method->free_plan, pc)->displaced);
+    return handler != op_handlers[OP_link].handler;
+}
+
 static free_point *point_at(vm_method *method, const vm_word *pc)
 {
     free_point *point = plan_find(method->free_plan, pc);

@@ -27,15 +27,6 @@ static void report(const bc_verdict *verdict, bool is_freed)
     fprintf(stderr, "[escape] %s\n", line);
 }
 
-/* False while the class of a `new` is being initialised: the instruction must go on being linked. */
-static bool is_linked(const vm_method *method, const vm_word *pc)
-{
-    const void *handler = PLAN_READ(pc->handler);
-    if (handler == op_handlers[OP_free_early].handler)
-        handler = PLAN_READ(plan_find(method->free_plan, pc)->displaced);
-    return handler != op_handlers[OP_link].handler;
-}
-
 static void stop_watching(vm_method *method, const vm_word *pc, const bc_verdict *verdict)
 {
     bool is_array = verdict->allocation.opcode != BC_OP_new;
@@ -71,7 +62,7 @@ bool early_free_sample(vm_method *method, const vm_word *pc, size_t size_bytes)
 {
     uint16_t *heat = (uint16_t *)&pc[WORD_OPERANDS].heat;
     uint16_t before = __atomic_load_n(heat, __ATOMIC_RELAXED);
-    if (before == SETTLED || !is_linked(method, pc))
+    if (before == SETTLED || !instruction_is_linked(method, pc))
         return false;
     size_t sum = before + (size_bytes < HOT * BYTES_PER_DEGREE ? size_bytes / BYTES_PER_DEGREE + 1 : HOT);
     uint16_t after = sum < SETTLED ? (uint16_t)sum : SETTLED, hot = early_free_is_eager() ? 1 : HOT;

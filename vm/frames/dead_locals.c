@@ -20,7 +20,7 @@ static void clear_in_thread(vm_thread *thread, void *cleared_count)
     for (vm_frame *frame = thread->frame; frame; frame = frame->caller) {
         if (frame->method)
             clear_in_frame(frame, has_called, cleared_count);
-        has_called = frame->method != NULL;
+        has_called = frame->method || frame_is_bridge(frame);
     }
 }
 

@@ -13,7 +13,11 @@
 
 typedef struct {
     vm_method *method; /* NULL once past the oldest frame */
-    void *physical;    /* private: the frame in memory */
+    /* Private: the frame in memory, or the bridge to it and the rest. */
+    void *physical;
+    uintptr_t *sp;
+    void *code;
+    const void *scope;
 } frame_iterator;
 
 frame_iterator frames_of(const vm_thread *thread);
@@ -43,11 +47,12 @@ static inline uint32_t frame_bytecode_offset(const frame_iterator *frame)
     return location_bytecode_offset(frame_location(frame));
 }
 
-/* What a parameter holds now, counting the receiver, and a long or double as one. The method must still have
- * a use for it. */
+/* What a parameter holds now, counting the receiver, and a long or double as one. The method must be one
+ * that is never compiled. */
 vm_value frame_parameter(const frame_iterator *frame, uint32_t index);
 
-/* Visits each of the frame's locals and operands. Some are stale or no references, so only compare them. */
+/* Visits each of the frame's locals and operands, and maybe its callers'. Some are stale or no references, so
+ * only compare them. */
 void frame_for_each_value(const frame_iterator *frame, void (*visit)(vm_value value, void *data), void *data);
 
 #endif

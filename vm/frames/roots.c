@@ -1,4 +1,5 @@
 #include "vm/frames/roots.h"
+#include "vm/compiler/runtime/compiled_frame.h"
 #include "vm/interp/frame.h"
 #include "vm/threads/thread.h"
 
@@ -31,13 +32,39 @@ static void trace_frame(vm_frame *frame, bool has_called, gc_visitor *visitor)
         gc_visit_root(visitor, &frame->slots[map->slots[i]].ref);
 }
 
+static void visit_root(gc_object **root, void *visitor)
+{
+    gc_visit_root(visitor, root);
+}
+
+/* Constants that code holds weakly live for as long as it runs. */
+static void trace_compiled(const vm_frame *bridge, gc_visitor *visitor)
+{
+    FOR_EACH_COMPILED_FRAME(frame, bridge_anchor(bridge)) {
+        compiled_frame_for_each_root(frame, visit_root, visitor);
+        for (uint32_t i = 0; frame.code->has_mortal_objects && i < frame.code->object_count; i++)
+            gc_visit_weak_root(visitor, gc_weak_of_slot(frame.code->objects[i]));
+    }
+}
+
+static size_t stack_bytes(const vm_thread *thread)
+{
+    const vm_frame *bridge = thread->frame;
+    while (bridge && !frame_is_bridge(bridge))
+        bridge = bridge->caller;
+    size_t interpreted = (size_t)((char *)thread->frame - thread->stack);
+    return interpreted + (bridge ? (size_t)(thread->native_stack_base - (char *)bridge_anchor(bridge)) : 0);
+}
+
 static void frames_trace(vm_frame *youngest, gc_visitor *visitor)
 {
     bool has_called = false;
     for (vm_frame *frame = youngest; frame; frame = frame->caller) {
         if (frame->method)
             trace_frame(frame, has_called, visitor);
-        has_called = frame->method != NULL;
+        else if (frame_is_bridge(frame))
+            trace_compiled(frame, visitor);
+        has_called = frame->method || frame_is_bridge(frame);
     }
 }
 
@@ -46,7 +73,8 @@ static void frames_check(const vm_thread *thread)
 {
     for (const vm_frame *frame = thread->frame; frame; frame = frame->caller) {
         const vm_frame *caller = frame->caller;
-        VM_CHECK((const char *)frame >= thread->stack && (const char *)frame <= thread->stack_limit);
+        VM_CHECK((const char *)frame >= thread->stack &&
+                 (const char *)frame < thread->stack + thread->stack_mapped_bytes);
         VM_CHECK(caller || !frame->method);
         VM_CHECK(!caller || caller < frame);
         if (caller && caller->method && !pc_is_stub(caller->pc))
@@ -66,7 +94,7 @@ void thread_trace(void *data, gc_visitor *visitor)
     gc_visit_root(visitor, &thread->blocked_on);
     for (vm_held_lock *lock = thread->locks; lock < thread->locks_top; lock++)
         gc_visit_root(visitor, &lock->object);
-    if (thread->frame && gc_visit_stack(visitor, (size_t)((char *)thread->frame - thread->stack)))
+    if (thread->frame && gc_visit_stack(visitor, stack_bytes(thread)))
         frames_trace(thread->frame, visitor);
     tracked_forget_all(&thread->tracked);
 }

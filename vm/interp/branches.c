@@ -54,7 +54,7 @@ void find_loop_heads(emitter *e)
 
 static void emit_branch(emitter *e, vm_op op, uint16_t a, uint16_t b, uint32_t target)
 {
-    vm_word *words = emit(e, op, SHORT_WORDS);
+    vm_word *words = emit(e, op, BRANCH_WORDS);
     words[WORD_OPERANDS].a = a;
     words[WORD_OPERANDS].b = b;
     emit_jump(e, words, &words[WORD_OPERANDS].number, target);
@@ -105,14 +105,16 @@ static bool is_short_constant(const emitter *e, const comparison *test, uint32_t
     return !test->unordered && e->stack[position].is_constant && value == (int16_t)value;
 }
 
-static void emit_comparison(emitter *e, comparison test, uint32_t target)
+static void emit_comparison(emitter *e, comparison test, bool is_negated, uint32_t target)
 {
+    test.condition ^= is_negated;
     e->depth = test.left;
     send_all_home(e, e->depth);
     if (is_short_constant(e, &test, test.left))
         test = (comparison){test.family, commuted(test.condition), test.right, test.left, 0};
     uint16_t left = slot_at(e, test.left);
     if (is_short_constant(e, &test, test.right)) {
+        note_copy(e, is_negated);
         emit_branch(e, op_for_condition(test.family, test.condition) + 1, left,
                     (uint16_t)e->stack[test.right].constant.i, target);
         return;
@@ -123,7 +125,9 @@ static void emit_comparison(emitter *e, comparison test, uint32_t target)
                          (test.condition == CONDITION_ne || holds_for_less == (test.unordered < 0));
     vm_op op = holds_for_nan ? op_for_condition(test.family, test.condition ^ 1) + 1
                              : op_for_condition(test.family, test.condition);
-    emit_branch(e, op, left, slot_at(e, test.right), target);
+    uint16_t right = slot_at(e, test.right);
+    note_copy(e, is_negated);
+    emit_branch(e, op, left, right, target);
 }
 
 /* Repeats the loop's test in place of the jump to it, and gives the instruction where the loop exits. */
@@ -133,8 +137,7 @@ static uint32_t repeat_loop_test(emitter *e)
          e->at++)
         translate_instruction(e);
     comparison test = read_comparison(e);
-    test.condition ^= 1;
-    emit_comparison(e, test, e->at + 1);
+    emit_comparison(e, test, true, e->at + 1);
     return (uint32_t)current(e)->operand;
 }
 
@@ -167,7 +170,10 @@ static void translate_switch(emitter *e)
         return;
     }
     bool is_dense = (int64_t)instruction->cases[count - 1].key - instruction->cases[0].key == count - 1;
-    vm_word *words = emit(e, is_dense ? OP_table_switch : OP_lookup_switch, WORD_CASES + count);
+    uint32_t counter_words = count / 2 + 1;
+    note_copy(e, false);
+    vm_word *words =
+        emit(e, is_dense ? OP_table_switch : OP_lookup_switch, WORD_CASES + count + counter_words);
     words[WORD_OPERANDS].a = key;
     words[WORD_OPERANDS].number = (int32_t)count;
     emit_jump(e, words, &words[WORD_DEFAULT].jump, (uint32_t)instruction->operand);
@@ -181,7 +187,7 @@ bool translate_branch(emitter *e)
 {
     if (is_conditional(current(e)) || is_fused_comparison(e)) {
         comparison test = read_comparison(e);
-        emit_comparison(e, test, (uint32_t)current(e)->operand);
+        emit_comparison(e, test, false, (uint32_t)current(e)->operand);
     } else if (current(e)->opcode == BC_OP_goto) {
         translate_goto(e);
     } else if (bc_traits(current(e)) & BC_BRANCHES) {

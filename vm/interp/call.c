@@ -4,8 +4,6 @@
 #include "vm/threads/thread.h"
 #include <stdarg.h>
 
-enum { MOST_ARGUMENTS = 256 };
-
 static vm_frame *first_free_frame(const vm_thread *thread)
 {
     vm_frame *top = thread->frame;
@@ -13,28 +11,57 @@ static vm_frame *first_free_frame(const vm_thread *thread)
                : (vm_frame *)thread->stack;
 }
 
-/* Below the callee goes an entry frame, which seems to be at a call that is followed by OP_leave. */
+/* The entry frame seems to be at a call that is followed by OP_leave. */
+static ALWAYS_INLINE vm_value run_above_entry(vm_thread *thread, frame_pusher *push, void *data)
+{
+    const vm_word call[CALL_WORDS + 1] = {[CALL_WORDS] = *op_stub(OP_leave)};
+    vm_frame *entry = first_free_frame(thread), *first = (vm_frame *)(entry->slots + 1);
+    *entry = (vm_frame){.caller = thread->frame, .pc = call};
+    entry->slots[0] = VM_VOID;
+    first->caller = entry;
+    const vm_word *pc = push(thread, first, data);
+    if (pc == op_stub(OP_native)) { /* as the interpreter would, but sooner */
+        first->pc = pc;
+        vm_value result = run_native(thread, first);
+        entry->slots[0] = thread->exception ? VM_VOID : result;
+        thread->frame = entry;
+    } else {
+        interpret(thread, pc);
+    }
+    VM_ASSERT(thread->frame == entry);
+    thread->frame = entry->caller;
+    return entry->slots[0];
+}
+
+vm_value interpret_from_c(vm_thread *thread, frame_pusher *push, void *data)
+{
+    return run_above_entry(thread, push, data);
+}
+
+typedef struct {
+    vm_method *method;
+    const vm_value *arguments;
+} invocation;
+
+static const vm_word *push_callee(vm_thread *thread, vm_frame *callee, void *data)
+{
+    const invocation *call = data;
+    callee->method = call->method;
+    for (uint32_t i = 0; i < call->method->argument_count; i++)
+        callee->slots[i] = call->arguments[i];
+    thread->frame = callee;
+    return __atomic_load_n(&call->method->entry, __ATOMIC_ACQUIRE);
+}
+
 vm_value call_values(vm_thread *thread, vm_method *method, const vm_value *arguments)
 {
-    vm_frame *entry = first_free_frame(thread), *callee = (vm_frame *)(entry->slots + 1);
-    if ((char *)callee > thread->stack_limit) {
+    if ((char *)(first_free_frame(thread)->slots + 1) > thread->stack_limit) {
         throw_stack_overflow(thread);
         return VM_VOID;
     }
     if (!thread_check_native_stack(thread))
         return VM_VOID;
-
-    const vm_word call[CALL_WORDS + 1] = {[CALL_WORDS] = *op_stub(OP_leave)};
-    *entry = (vm_frame){.caller = thread->frame, .pc = call};
-    entry->slots[0] = VM_VOID;
-    *callee = (vm_frame){.caller = entry, .method = method};
-    for (uint32_t i = 0; i < method->argument_count; i++)
-        callee->slots[i] = arguments[i];
-    thread->frame = callee;
-    interpret(thread, __atomic_load_n(&method->entry, __ATOMIC_ACQUIRE));
-    VM_ASSERT(thread->frame == entry);
-    thread->frame = entry->caller;
-    return entry->slots[0];
+    return run_above_entry(thread, push_callee, &(invocation){method, arguments});
 }
 
 static vm_value held_value(gc_handle handle)

@@ -86,7 +86,7 @@ static vm_site *last_site(const emitter *e)
 /* An instruction that is yet to be linked learns its follower from its site. */
 static void pair_with_previous(emitter *e, uint8_t follower)
 {
-    if (!follower || !e->words.used_bytes)
+    if (!follower || !e->words.used_bytes || e->copies)
         return;
     if (e->last_op == OP_link)
         ((vm_site *)e->sites.items)[e->last_link_site].next_follower = follower;
@@ -132,17 +132,21 @@ static vm_site *site_of_next_word(const emitter *e)
     return last && last->word == LENGTH(&e->words, vm_word) ? last : NULL;
 }
 
+static void describe_frame(emitter *e, uint32_t first_argument, bool has_appendix);
+
 void emit_label(emitter *e)
 {
     e->depth = (uint32_t)bc_frames_depth(e->frames, e->at);
     for (uint32_t position = 0; position < e->depth; position++)
         e->stack[position] = (operand){.slot = home(e, position)};
     e->labels[e->at] = LENGTH(&e->words, vm_word);
+    if (e->copies)
+        return;
     if (e->is_loop_head[e->at] && !e->live)
         e->live = bc_locals_live(&e->scratch, e->flow);
     /* An earlier label's site may be at this word too, and would be wrong for jumps to this one. */
     if (e->is_loop_head[e->at] || site_of_next_word(e))
-        emit_site(e, e->depth, false);
+        describe_frame(e, e->depth, false);
 }
 
 static void list_slot(vm_reference_map *map, uint16_t slot)
@@ -232,7 +236,7 @@ static uint32_t emit_map(emitter *e, uint32_t first_argument, bool has_appendix)
     return e->last_map;
 }
 
-void emit_site(emitter *e, uint32_t first_argument, bool has_appendix)
+static void describe_frame(emitter *e, uint32_t first_argument, bool has_appendix)
 {
     VM_ASSERT(first_argument <= e->depth && home(e, e->depth) <= e->frame_slots);
     vm_site *site = site_of_next_word(e);
@@ -243,6 +247,25 @@ void emit_site(emitter *e, uint32_t first_argument, bool has_appendix)
                   .instruction = e->at,
                   .bytecode_offset = current(e)->pc,
                   .previous_words = previous_words <= CALL_WORDS ? (uint8_t)previous_words : 0};
+}
+
+void note_copy(emitter *e, bool is_negated)
+{
+    if (!e->copies)
+        return;
+    vm_copy **last = &e->copies[e->at];
+    while (*last)
+        last = &(*last)->next;
+    *last = BC_NEW(&e->scratch, vm_copy, 1);
+    **last = (vm_copy){e->method->code->words + LENGTH(&e->words, vm_word), is_negated, NULL};
+}
+
+void emit_site(emitter *e, uint32_t first_argument, bool has_appendix)
+{
+    if (!e->copies)
+        describe_frame(e, first_argument, has_appendix);
+    else if (!has_appendix)
+        note_copy(e, false);
 }
 
 static void *copy_out(char **next, const growing_array *array)

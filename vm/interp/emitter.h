@@ -10,6 +10,7 @@
 #define VM_INTERP_EMITTER_H
 
 #include "bytecode/locals.h"
+#include "vm/interp/correspondence.h"
 #include "vm/interp/interpreter.h"
 
 typedef struct {
@@ -54,6 +55,9 @@ typedef struct {
     uint64_t *reference_bits;
     slot_use *slot_uses; /* by slot */
     uint32_t site_serial;
+
+    vm_copy **copies; /* by instruction; NULL unless this is a dry run for a correspondence */
+    uint32_t lock_word;
 } emitter;
 
 /* Lays out the frame. False if it would have more slots than an operand can name. */
@@ -79,6 +83,9 @@ void emit_label(emitter *e);
 /* Describes the frame for the next instruction. Positions from `first_argument` up are a call's arguments,
  * and with `has_appendix` the top one is a reference that the bytecode does not know of. */
 void emit_site(emitter *e, uint32_t first_argument, bool has_appendix);
+
+/* In a dry run: notes that the next instruction is a copy of the current one. */
+void note_copy(emitter *e, bool is_negated);
 
 static inline uint16_t home(const emitter *e, uint32_t position)
 {

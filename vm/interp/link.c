@@ -1,15 +1,18 @@
 /* Linking an instruction when it first runs.
  *
  * The linker reads what to resolve from the bytecode, never from the operands that it overwrites, so threads
- * may race here: they write the same operands. The handler is written last, and not at all while a class that
- * the instruction needs is still being initialised, since other threads must then come here and wait. */
+ * may race here: they write equivalent operands. The handler is written last, and not at all while a class
+ * that the instruction needs is still being initialised, since other threads must then come here and wait. */
 #include "bytecode/opcodes.h"
 #include "vm/early_free/early_free.h"
 #include "vm/interp/interpreter.h"
 #include "vm/interp/pairs.h"
+#include "vm/interp/trivial.h"
+#include "vm/loading/assumptions.h"
 #include "vm/loading/cells.h"
 #include "vm/loading/dispatch.h"
 #include "vm/loading/loader.h"
+#include "vm/loading/metaspace.h"
 #include "vm/loading/resolve.h"
 #include "vm/objects/object.h"
 #include "vm/threads/thread.h"
@@ -62,13 +65,15 @@ static const void *link_ldc(const linker *l)
 
 static bool check_final_store(const linker *l, const vm_field *field)
 {
-    enum { FIRST_STRICT_VERSION = 53 };
     bool is_static = field->access & BC_ACC_STATIC;
     const char *initializer = is_static ? "<clinit>" : "<init>", *kind = is_static ? "static" : "non-static";
     const char *method = l->frame->method->name;
-    if (field->owner == l->class &&
-        (l->class->file->major_version < FIRST_STRICT_VERSION || strcmp(method, initializer) == 0))
+    if (field->owner == l->class && strcmp(method, initializer) == 0)
         return true;
+    if (field->owner == l->class && l->class->file->major_version < FIRST_VERSION_WITH_STRICT_FINALS) {
+        assumption_break(l->thread, (vm_assumption *)&field->is_set_only_by_initializer);
+        return true;
+    }
     AUTO_FREE char *owner = class_java_name(field->owner), *writer = class_java_name(l->class);
     if (field->owner != l->class)
         throw_new(l->thread, "IllegalAccessError",
@@ -82,11 +87,6 @@ static bool check_final_store(const linker *l, const vm_field *field)
             "method %s ",
             kind, owner, field->name, method, initializer);
     return false;
-}
-
-static bool is_referent(const vm_field *field)
-{
-    return strcmp(field->name, "referent") == 0 && class_is_boot(field->owner, JAVA_REFERENCE);
 }
 
 static const void *link_field(const linker *l)
@@ -112,68 +112,39 @@ static const void *link_field(const linker *l)
         return quicken_once_initialized(l, op, field->owner);
     }
     l->words[WORD_OPERANDS].number = (int32_t)field->offset;
-    return quicken(l, !is_store && is_referent(field) ? OP_get_referent : op);
+    return quicken(l, !is_store && field_is_referent(field) ? OP_get_referent : op);
 }
 
 /* ---- Calls ---- */
 
-/* The field of its own class that an instance method does nothing but return, or NULL. */
-static const vm_field *getter_field(const vm_method *method)
-{
-    bc_bytes code = method->source->code.bytes;
-    if (method->argument_count != 1 || code.length != 5 || code.data[0] != BC_OP_aload_0 ||
-        code.data[1] != BC_OP_getfield || !(bc_opcode_table[code.data[4]].traits & BC_RETURNS))
-        return NULL;
-    bc_member_ref ref = bc_member_ref_at(method->owner->file, bc_u16(code.data + 2));
-    if (ref.class_index != method->owner->file->this_index)
-        return NULL;
-    const vm_field *field = class_declared_field(method->owner, ref.name.chars, ref.descriptor.chars);
-    return field && field->type == method->result_type && !(field->access & BC_ACC_STATIC) &&
-                   !is_referent(field)
-               ? field
-               : NULL;
-}
-
-static bool is_empty(const vm_method *method)
-{
-    bc_bytes code = method->source->code.bytes;
-    return method->argument_count < CALL_MANY && code.length == 1 && code.data[0] == BC_OP_return;
-}
-
-static bool is_default_constructor(const vm_method *method)
-{
-    bc_bytes code = method->source->code.bytes;
-    return method->argument_count == 1 && code.length == 5 && code.data[0] == BC_OP_aload_0 &&
-           code.data[1] == BC_OP_invokespecial && code.data[4] == BC_OP_return &&
-           call_constructs_object(method->owner, bc_u16(code.data + 2));
-}
-
 static const void *link_exact_call(const linker *l, vm_method *method)
 {
     bool is_static = method_is_static(method);
+    l->words[WORD_TARGET].pointer = method;
     if (!is_static && !(method->access & BC_ACC_SYNCHRONIZED)) {
-        const vm_field *field = getter_field(method);
+        const vm_field *field = method_gotten_field(method);
         if (field) {
-            l->words[WORD_TARGET].number = (int32_t)field->offset;
+            l->words[WORD_ARGUMENTS].number = (int32_t)field->offset;
             return quicken(l, op_for_type(OP_getter_boolean, field->type));
         }
-        if (is_empty(method))
+        if (method_is_empty(method))
             return quicken(l, OP_call_nothing);
     }
     method->intrinsic = intrinsic_find(method);
     vm_call_kind kind = method->intrinsic ? CALL_intrinsic : is_static ? CALL_static : CALL_special;
     vm_op op = op_for_call(kind, method->argument_count);
-    l->words[WORD_TARGET].pointer = method;
-    if (is_default_constructor(method))
+    if (method_is_default_constructor(method))
         return quicken(l, OP_call_default_constructor);
     return is_static ? quicken_once_initialized(l, op, method->owner) : quicken(l, op);
 }
 
-static const void *link_selected_call(const linker *l, vm_selector_kind kind, vm_class *receiver_type,
-                                      vm_method *method)
+static const void *link_dispatch(const linker *l, const vm_method *method, const vm_selector *selector)
 {
-    l->words[WORD_TARGET].pointer = (void *)selector_for(kind, receiver_type, method);
-    return quicken(l, op_for_call(CALL_interface, method->argument_count));
+    vm_dispatch *dispatch = METASPACE_NEW(l->class, vm_dispatch, 1);
+    *dispatch = (vm_dispatch){.selector = selector, .vtable_index = method->vtable_index};
+    l->words[WORD_OPERANDS].is_dispatched = true;
+    __atomic_store_n(&l->words[WORD_TARGET].pointer, dispatch, __ATOMIC_RELEASE);
+    return quicken(l, op_for_call(selector ? CALL_interface : CALL_virtual, method->argument_count));
 }
 
 static const void *link_special_call(const linker *l, vm_class *named, vm_method *resolved)
@@ -183,7 +154,7 @@ static const void *link_special_call(const linker *l, vm_class *named, vm_method
         return NULL;
     /* In a class, the verifier has checked the receiver. */
     if (class_is_interface(l->class) && l->class->is_foreign && method->name[0] != '<')
-        return link_selected_call(l, SELECT_SPECIAL, l->class, method);
+        return link_dispatch(l, method, selector_for(SELECT_SPECIAL, l->class, method));
     return link_exact_call(l, method);
 }
 
@@ -201,15 +172,14 @@ static const void *link_call(const linker *l)
     if (l->opcode == BC_OP_invokespecial)
         return link_special_call(l, named, method);
     if (l->opcode == BC_OP_invokeinterface)
-        return link_selected_call(l, SELECT_INTERFACE, named, method);
+        return link_dispatch(l, method, selector_for(SELECT_INTERFACE, named, method));
     if (!method_needs_dispatch(method))
         return link_exact_call(l, method);
     if (method->vtable_index == METHOD_NO_VTABLE_INDEX)
-        return link_selected_call(l, SELECT_VIRTUAL, named, method);
+        return link_dispatch(l, method, selector_for(SELECT_VIRTUAL, named, method));
     if (named->access & BC_ACC_FINAL)
         return link_exact_call(l, named->vtable[method->vtable_index]);
-    l->words[WORD_TARGET].number = method->vtable_index;
-    return quicken(l, op_for_call(CALL_virtual, method->argument_count));
+    return link_dispatch(l, method, NULL);
 }
 
 /* Racing threads link to different targets, or some fail, so the first to finish must decide. */
@@ -297,11 +267,4 @@ const void *link_instruction(vm_thread *thread, vm_frame *frame)
     default:
         return link_ldc(&l);
     }
-}
-
-bool call_constructs_object(const vm_class *caller, uint16_t index)
-{
-    bc_member_ref ref = bc_member_ref_at(caller->file, index);
-    return bc_text_is(ref.name, "<init>") && bc_text_is(ref.descriptor, "()V") &&
-           bc_text_is(bc_class_name_at(caller->file, ref.class_index), "java/lang/Object");
 }

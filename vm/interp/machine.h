@@ -10,7 +10,6 @@
 #include "vm/loading/dispatch.h"
 #include "vm/objects/object.h"
 #include "vm/threads/monitor.h"
-#include <math.h>
 #include <string.h>
 
 /* Lives in registers. */
@@ -66,16 +65,6 @@ static ALWAYS_INLINE void set_d(vm_value *slot, double value)
     slot->d = value;
 }
 
-static ALWAYS_INLINE int32_t to_int(double value)
-{
-    return value >= 0x1p31 ? INT32_MAX : value > -0x1p31 ? (int32_t)value : isnan(value) ? 0 : INT32_MIN;
-}
-
-static ALWAYS_INLINE int64_t to_long(double value)
-{
-    return value >= 0x1p63 ? INT64_MAX : value > -0x1p63 ? (int64_t)value : isnan(value) ? 0 : INT64_MIN;
-}
-
 OPERATION(move)
 {
     SLOT(a) = SLOT(b);
@@ -129,10 +118,25 @@ STEP jump(machine *m, int32_t bytes)
     return false;
 }
 
-#define DEFINE_BRANCH(name, test)                                                       \
-    OPERATION(name)                                                                     \
-    {                                                                                   \
-        return (test) ? jump(m, m->pc[WORD_OPERANDS].number) : advance(m, SHORT_WORDS); \
+STEP branch(machine *m, bool is_taken)
+{
+    if (!is_taken) {
+        profile_count(&m->pc[WORD_COUNTS].counts[false]);
+        return advance(m, BRANCH_WORDS);
+    }
+    int32_t bytes = m->pc[WORD_OPERANDS].number;
+    bool is_due = profile_count(&m->pc[WORD_COUNTS].counts[true]) % LOOP_TICK == 0;
+    if (UNLIKELY(is_due) && bytes <= 0) {
+        m->pc = (const vm_word *)((const char *)m->pc + bytes);
+        return divert(m, OP_slow_loop);
+    }
+    return jump(m, bytes);
+}
+
+#define DEFINE_BRANCH(name, test) \
+    OPERATION(name)               \
+    {                             \
+        return branch(m, test);   \
     }
 #define DEFINE_BRANCHES(name, is)                                                          \
     DEFINE_BRANCH(if_int_##name, SLOT(a).i is SLOT(b).i)                                   \
@@ -147,15 +151,21 @@ VM_CONDITIONS(DEFINE_BRANCHES)
 
 OPERATION(goto)
 {
-    return jump(m, m->pc[WORD_OPERANDS].number);
+    return branch(m, true);
+}
+
+STEP take_case(machine *m, const vm_word *taken)
+{
+    profile_count(&switch_counts(m->pc)[taken - &m->pc[WORD_DEFAULT]]);
+    return jump(m, taken->jump);
 }
 
 /* A switch has `number` cases by ascending key, after a word whose jump is the default. */
 OPERATION(table_switch)
 {
     uint32_t index = (uint32_t)SLOT(a).i - (uint32_t)m->pc[WORD_CASES].key;
-    return jump(m, index < (uint32_t)m->pc[WORD_OPERANDS].number ? m->pc[WORD_CASES + index].jump
-                                                                 : m->pc[WORD_DEFAULT].jump);
+    return take_case(
+        m, m->pc + (index < (uint32_t)m->pc[WORD_OPERANDS].number ? WORD_CASES + index : WORD_DEFAULT));
 }
 
 OPERATION(lookup_switch)
@@ -164,7 +174,7 @@ OPERATION(lookup_switch)
     const vm_word *low = m->pc + WORD_CASES;
     for (uint32_t count = (uint32_t)m->pc[WORD_OPERANDS].number; count > 1; count -= count / 2)
         low += low[count / 2].key <= key ? count / 2 : 0;
-    return jump(m, low->key == key ? low->jump : m->pc[WORD_DEFAULT].jump);
+    return take_case(m, low->key == key ? low : m->pc + WORD_DEFAULT);
 }
 
 /* ---- Fields and elements ---- */
@@ -233,7 +243,7 @@ STEP access_element(machine *m, char type, bool is_store)
     DEFINE_AS(get_element_##name, access_element(m, type, false))                                          \
     DEFINE_AS(put_element_##name, access_element(m, type, true))                                           \
     DEFINE_AS(getter_##name, get_field(m, m->frame->slots[m->pc[WORD_ARGUMENTS].a].ref,                    \
-                                       m->pc[WORD_TARGET].number, type, CALL_WORDS))                       \
+                                       m->pc[WORD_ARGUMENTS].number, type, CALL_WORDS))                    \
     DEFINE_AS(get_field_##name, get_field(m, SLOT(b).ref, m->pc[WORD_OPERANDS].number, type, SHORT_WORDS)) \
     DEFINE_AS(put_field_##name, put_field(m, type, false))                                                 \
     DEFINE_AS(put_volatile_field_##name, put_field(m, type, true))                                         \
@@ -333,7 +343,17 @@ OPERATION(throw)
 }
 
 /* ---- Calls. The callee's frame starts at slot `b`, and there are `c` arguments. The next word lists their
- * slots, and the last holds the method, its vtable index or a selector. ---- */
+ * slots, and the last holds the method or a vm_dispatch. ---- */
+
+static ALWAYS_INLINE void note_receiver(vm_dispatch *dispatch, uint32_t layout_id)
+{
+    if (LIKELY(layout_id == profile_read(&dispatch->layout_ids[0])))
+        profile_count(&dispatch->counts[0]);
+    else if (layout_id == profile_read(&dispatch->layout_ids[1]))
+        profile_count(&dispatch->counts[1]);
+    else
+        dispatch_note_other(dispatch, layout_id);
+}
 
 STEP call(machine *m, vm_call_kind kind, unsigned arity)
 {
@@ -344,11 +364,13 @@ STEP call(machine *m, vm_call_kind kind, unsigned arity)
     if (arity > 0 && kind != CALL_static) {
         gc_object *receiver = slots[arguments[0]].ref;
         REQUIRE(receiver || (kind == CALL_intrinsic && method_is_static(method)), null_pointer);
+        vm_dispatch *dispatch = pc[WORD_TARGET].pointer;
         if (kind == CALL_virtual)
-            method = class_of(receiver)->vtable[pc[WORD_TARGET].number];
+            method = class_of(receiver)->vtable[dispatch->vtable_index];
         if (kind == CALL_interface)
-            REQUIRE((method = selector_cached_selection(class_of(receiver), pc[WORD_TARGET].pointer)),
-                    select);
+            REQUIRE((method = selector_cached_selection(class_of(receiver), dispatch->selector)), select);
+        if (kind == CALL_virtual || kind == CALL_interface)
+            note_receiver(dispatch, gc_object_layout_id(receiver));
     }
 
     vm_frame *callee = (vm_frame *)(slots + pc[WORD_OPERANDS].b);
@@ -411,6 +433,14 @@ DEFINE_AS(return_constant, return_to_caller(m, true, m->pc[WORD_OPERANDS].value)
 DEFINE_AS(return_void, return_to_caller(m, false, VM_VOID))
 
 /* ---- Stubs that methods are entered through. Every call names a slot for the result, even if void. ---- */
+
+OPERATION(enter)
+{
+    const vm_word *counter = &m->pc[WORD_OPERANDS];
+    REQUIRE(profile_read(&counter->calls) < profile_read(&counter->call_limit), enter);
+    profile_count(&counter->calls);
+    return advance(m, SHORT_WORDS);
+}
 
 DEFINE_AS(prepare, divert(m, OP_slow_prepare))
 

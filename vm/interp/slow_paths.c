@@ -30,7 +30,7 @@ SLOW_PATH(out_of_bounds)
 
 SLOW_PATH(divide_by_zero)
 {
-    throw_new(thread, "ArithmeticException", "/ by zero");
+    throw_divide_by_zero(thread);
     return frame->pc;
 }
 
@@ -42,8 +42,7 @@ SLOW_PATH(bad_cast)
 
 SLOW_PATH(bad_store)
 {
-    AUTO_FREE char *name = class_java_name(class_of(SLOT(a).ref));
-    throw_new(thread, "ArrayStoreException", "%s", name);
+    throw_array_store(thread, class_of(SLOT(a).ref));
     return NULL;
 }
 
@@ -53,6 +52,19 @@ SLOW_PATH(poll)
     if (frame_site(frame))
         gc_safepoint(thread->mutator);
     return frame->pc;
+}
+
+/* A frame that has not begun is at a stub, so that only its arguments are roots. */
+SLOW_PATH(enter)
+{
+    frame->pc = op_stub(OP_enter);
+    return compiler_at_entry(thread, frame);
+}
+
+SLOW_PATH(loop)
+{
+    slow_poll(thread, frame);
+    return vm.options.compiler.is_enabled ? compiler_at_loop(thread, frame) : frame->pc;
 }
 
 SLOW_PATH(blocked_call)
@@ -69,7 +81,8 @@ SLOW_PATH(select)
 {
     const vm_word *call = frame->pc;
     gc_object *receiver = frame->slots[call_arguments(call, call[WORD_OPERANDS].c >= CALL_MANY)[0]].ref;
-    selector_select(thread, class_of(receiver), call[WORD_TARGET].pointer);
+    const vm_dispatch *dispatch = call[WORD_TARGET].pointer;
+    selector_select(thread, class_of(receiver), dispatch->selector);
     return call;
 }
 

@@ -4,6 +4,7 @@
  * names a constant is emitted as OP_link with room for its operands. */
 #include "vm/early_free/early_free.h"
 #include "vm/interp/emitter.h"
+#include "vm/interp/trivial.h"
 #include "vm/loading/metaspace.h"
 #include "vm/threads/thread.h"
 #include <string.h>
@@ -204,7 +205,8 @@ static void translate_call(emitter *e)
     vm_word *words = emit(e, op, CALL_WORDS);
     words[WORD_OPERANDS] = (vm_word){.a = to.slot, .b = e->frame_slots, .c = (uint16_t)count};
     if (count >= CALL_MANY)
-        words[WORD_ARGUMENTS].pointer = METASPACE_NEW(e->method->owner, uint16_t, count);
+        words[WORD_ARGUMENTS].pointer = e->copies ? BC_NEW(&e->scratch, uint16_t, count)
+                                                  : METASPACE_NEW(e->method->owner, uint16_t, count);
     memcpy((uint16_t *)call_arguments(words, count >= CALL_MANY), slots, count * sizeof *slots);
     commit_destination(e, to);
 }
@@ -286,7 +288,9 @@ static void translate_single(emitter *e)
     case BC_OP_iinc:
         translate_increment(e);
         break;
-    case BC_OP_l2i:
+    case BC_OP_l2i: /* a frame that the compiler rebuilds has only the int, which it puts at home */
+        if (!e->stack[top - 1].is_constant)
+            send_home(e, top - 1);
         e->depth--;
         break;
     case BC_OP_getstatic:
@@ -372,11 +376,16 @@ static void translate_lock(emitter *e)
                        .constant = VM_REF(e->method->owner->mirror)};
     emit_move(e, e->lock_slot, monitor);
     emit_locking(e, OP_monitor_enter, OP_slow_frame_lock, e->lock_slot);
+    e->lock_word = e->last_word;
+    if (e->copies)
+        e->copies[0] = NULL;
 }
 
 static void translate_body(emitter *e)
 {
     find_loop_heads(e);
+    if (vm.options.compiler.is_enabled)
+        emit(e, OP_enter, SHORT_WORDS)[WORD_OPERANDS].call_limit = calls_before_compiling();
     if (e->method->access & BC_ACC_SYNCHRONIZED)
         translate_lock(e);
     bool falls_through = true;
@@ -424,4 +433,19 @@ const vm_code *method_translate(vm_thread *thread, vm_method *method)
     bool is_first =
         __atomic_compare_exchange_n(&method->code, &winner, code, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
     return is_first ? code : winner;
+}
+
+vm_correspondence method_correspondence(bc_arena *arena, vm_thread *thread, vm_method *method)
+{
+    emitter e = {.thread = thread, .method = method, .scratch = *arena};
+    e.flow = bc_flow_build(&e.scratch, method->owner->file, method->source, &(bc_error){0});
+    e.frames = bc_frames_build(&e.scratch, e.flow);
+    e.copies = BC_NEW(&e.scratch, vm_copy *, e.flow->instruction_count);
+    emitter_start(&e);
+    translate_body(&e);
+    *arena = e.scratch;
+    e.scratch = (bc_arena){0};
+    emitter_free(&e);
+    return (vm_correspondence){e.flow,        e.frames,    e.labels,    e.copies,
+                               e.local_slots, e.lock_word, e.lock_slot, e.first_home};
 }

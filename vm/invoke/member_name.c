@@ -1,5 +1,6 @@
 /* MethodHandleNatives: resolving MemberNames, and call site targets. */
 #include "vm/invoke/member_name.h"
+#include "vm/compiler/runtime/installed.h"
 #include "vm/frames/iterator.h"
 #include "vm/interp/services.h"
 #include "vm/loading/dispatch.h"
@@ -220,8 +221,7 @@ static vm_value static_field_base(vm_thread *thread UNUSED, vm_value *arguments)
 
 static vm_value set_target(vm_thread *thread, vm_value *arguments)
 {
-    gc_exchange(thread->mutator, &FIELD(gc_ref, arguments[0].ref, "java/lang/invoke/CallSite", "target"),
-                arguments[1].ref);
+    compiler_retarget(thread, &arguments[0].ref, arguments[1].ref);
     return VM_VOID;
 }
 
@@ -261,7 +261,7 @@ const vm_native_entry invoke_natives[] = {
     {JAVA_HANDLE_NATIVES, "setCallSiteTargetVolatile", NULL, set_target},
     {JAVA_HANDLE_NATIVES, "getMemberVMInfo", NULL, member_info},
     {JAVA_HANDLE_NATIVES, "registerNatives", NULL, native_do_nothing},
-    /* No compiled code depends on a call site, and the VM has no list of constants to compare with Java's. */
+    /* A call site has no context to clear, and the VM has no list of constants to compare with Java's. */
     {JAVA_HANDLE_NATIVES, "clearCallSiteContext", NULL, native_do_nothing},
     {JAVA_HANDLE_NATIVES, "getNamedCon", NULL, native_do_nothing},
     {JAVA_METHOD_HANDLE, "invoke", NULL, refuse_reflective_invoke},

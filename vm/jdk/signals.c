@@ -2,6 +2,7 @@
  * prints every thread's stack. A fault that cannot be thrown is reported with the Java stack, and ends the
  * process. */
 #include "vm/classes/known.h"
+#include "vm/compiler/backend/generate.h"
 #include "vm/jdk/jdk.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/memory_faults.h"
@@ -194,7 +195,8 @@ static struct sigaction hosts_bus_action;
 
 static void on_bus_error(int number, siginfo_t *fault, void *context)
 {
-    if (fault->si_code == BUS_ADRERR && memory_fault_recover(context))
+    if (fault->si_code == BUS_ADRERR &&
+        (compiler_recover_from_fault(context) || memory_fault_recover(context)))
         return;
     if (hosts_bus_action.sa_handler == SIG_DFL || hosts_bus_action.sa_handler == SIG_IGN)
         report_fault(number, fault, context);

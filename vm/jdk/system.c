@@ -45,7 +45,14 @@ static char *boot_library_path(void)
     return text_close(&path);
 }
 
-/* Keys and values in turn. Of two equal keys the later wins. */
+static const char *execution_mode(void)
+{
+    if (!vm.options.compiler.is_enabled)
+        return "interpreted mode";
+    return vm.options.compiler.compiles_first ? "compiled mode" : "mixed mode";
+}
+
+/* Keys and values in turn, up to the first null key. Of two equal keys the later wins. */
 JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env)
 {
     const char *searched = getenv("LD_LIBRARY_PATH");
@@ -64,22 +71,24 @@ JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env)
         {"java.vm.name", "Tenure 64-Bit VM"},
         {"java.vm.vendor", "Tenure"},
         {"java.vm.version", TENURE_VERSION},
-        {"java.vm.info", "interpreted mode"},
+        {"java.vm.info", execution_mode()},
+        {"sun.management.compiler", vm.options.compiler.is_enabled ? "Tenure compiler" : NULL},
         {"java.vm.specification.name", "Java Virtual Machine Specification"},
         {"java.vm.specification.vendor", "Oracle Corporation"},
         {"java.vm.specification.version", "17"},
         {"jdk.debug", "release"},
         {"env.class.path", compiled_against},
     };
-    size_t default_count = COUNT_OF(defaults) - !compiled_against,
-           count = default_count + vm.options.property_count;
+    size_t default_count = COUNT_OF(defaults), count = default_count + vm.options.property_count;
     jobjectArray array = new_strings(env, 2 * count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, filled = 0; i < count; i++) {
         vm_property property = i < default_count ? defaults[i] : vm.options.properties[i - default_count];
+        if (property.value == NULL)
+            continue;
         if (strcmp(property.key, BOOT_LIBRARY_PATH) == 0)
             property.value = boot_libraries;
-        if (!put_string(env, array, 2 * i, property.key) ||
-            !put_string(env, array, 2 * i + 1, property.value))
+        if (!put_string(env, array, filled++, property.key) ||
+            !put_string(env, array, filled++, property.value))
             return NULL;
     }
     return array;

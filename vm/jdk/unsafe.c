@@ -181,7 +181,7 @@ static vm_value allocate_instance(vm_thread *thread, vm_value *arguments)
         throw_null_pointer(thread);
         return VM_VOID;
     }
-    return VM_REF(object_new(thread, class_from_mirror(arguments[1].ref)));
+    return VM_REF(object_new_unconstructed(thread, class_from_mirror(arguments[1].ref)));
 }
 
 static vm_value define_class(vm_thread *thread, vm_value *arguments)

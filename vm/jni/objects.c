@@ -95,7 +95,7 @@ jobject jni_GetModule(JNIEnv *env, jclass class)
 jobject jni_AllocObject(JNIEnv *env, jclass class)
 {
     VM_ENTER(env);
-    return JNI_RESULT(object_new(thread, jni_class(thread, class)));
+    return JNI_RESULT(object_new_unconstructed(thread, jni_class(thread, class)));
 }
 
 jclass jni_GetObjectClass(JNIEnv *env, jobject object)

@@ -1,6 +1,7 @@
 /* Making a class from a class file (JVMS 5.3.5). */
 #include "vm/classes/known.h"
 #include "vm/loading/access.h"
+#include "vm/loading/assumptions.h"
 #include "vm/loading/build.h"
 #include "vm/loading/cells.h"
 #include "vm/loading/dispatch.h"
@@ -211,5 +212,6 @@ vm_class *class_define(vm_thread *thread, const vm_definition *definition)
         class_free(class);
         return NULL;
     }
+    class_break_assumptions(thread, class);
     return publish(thread, class, definition);
 }

@@ -29,3 +29,14 @@ void throw_class_cast(vm_thread *thread, const vm_class *actual, const vm_class 
     throw_new(thread, "ClassCastException", "class %s cannot be cast to class %s %s", actual_name,
               wanted_name, origins);
 }
+
+void throw_divide_by_zero(vm_thread *thread)
+{
+    throw_new(thread, "ArithmeticException", "/ by zero");
+}
+
+void throw_array_store(vm_thread *thread, const vm_class *stored)
+{
+    AUTO_FREE char *name = class_java_name(stored);
+    throw_new(thread, "ArrayStoreException", "%s", name);
+}

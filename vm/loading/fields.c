@@ -14,6 +14,9 @@ static const struct {
     {JAVA_CLASS_LOADER, "vm_loader", "J"},
     {JAVA_CLASS_LOADER, "cells", "Ljava/lang/Object;"},
     {JAVA_MEMBER_NAME, "vm_target", "J"},
+    {JAVA_METHOD_HANDLE, "vm_forms", "Ljava/lang/Object;"},
+    {JAVA_CALL_SITE, "vm_is_folded", "Z"},
+    {JAVA_CALL_SITE, "vm_changes", "B"},
     {GUEST_PTR, "address", "J"},
 };
 

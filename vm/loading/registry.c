@@ -23,8 +23,10 @@ vm_class *class_allocate(bc_arena *arena, uint32_t vtable_capacity, bool is_exem
 
 void class_free(vm_class *class)
 {
-    if (class->layout)
+    if (class->layout) {
+        class_by_layout[gc_layout_id(class->layout)] = NULL; /* a profile may still have the number */
         gc_layout_destroy(vm.heap, class->layout);
+    }
     if (class->mirror_layout)
         gc_layout_destroy(vm.heap, class->mirror_layout);
     bc_arena arena = class->metaspace; /* the class lives in it */
@@ -107,6 +109,7 @@ bool classes_create_early_mirrors(vm_thread *thread)
 
 void classes_unload(vm_thread *thread)
 {
+    compiler_discard_dead(thread);
     swept_lock_begin_sweep(&class_lock);
     for (vm_class **link = &unloadable_classes; *link;) {
         vm_class *class = *link;

@@ -1,4 +1,4 @@
-/* The runtime and class-loading beans, and what the VM says that it supports. */
+/* The runtime, class-loading and compilation beans, and what the VM says that it supports. */
 #include "vm/classes/known.h"
 #include "vm/frames/iterator.h"
 #include "vm/loading/loader.h"
@@ -21,8 +21,8 @@ vm_value management_refuse(vm_thread *thread, vm_value *arguments UNUSED)
 static vm_value declare_support(vm_thread *thread, vm_value *arguments UNUSED)
 {
     static const char *const supported[] = {"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport",
-                                            "objectMonitorUsageSupport", "synchronizerUsageSupport",
-                                            "gcNotificationSupport"};
+                                            "objectMonitorUsageSupport",   "synchronizerUsageSupport",
+                                            "gcNotificationSupport",       "compTimeMonitoringSupport"};
     for (size_t i = 0; i < COUNT_OF(supported); i++)
         *((bool *)thread_running_method(thread)->owner->mirror + known_field(VM_BEAN, supported[i])->offset) =
             true;
@@ -35,6 +35,7 @@ SIMPLE_NATIVE(uptime, VM_LONG(uptime_ns() / NS_PER_MS))
 SIMPLE_NATIVE(start_time, VM_LONG(start_time_ns() / NS_PER_MS))
 SIMPLE_NATIVE(loaded_classes, VM_LONG((int64_t)classes_count().loaded))
 SIMPLE_NATIVE(unloaded_classes, VM_LONG((int64_t)classes_count().unloaded))
+SIMPLE_NATIVE(compile_time, VM_LONG((int64_t)COMPILED_TOTAL(cpu_ns) / NS_PER_MS))
 SIMPLE_NATIVE(logs_collections, VM_INT(vm.options.log_count > 0))
 SIMPLE_NATIVE(logs_classes, VM_INT(vm.options.verbose_class))
 SIMPLE_NATIVE(set_logs_classes, VM_INT(vm.options.verbose_class = a[0].i))
@@ -59,6 +60,7 @@ const vm_native_entry runtime_bean_natives[] = {
     {VM_BEAN, "getStartupTime", NULL, start_time},
     {VM_BEAN, "getTotalClassCount", NULL, loaded_classes},
     {VM_BEAN, "getUnloadedClassCount", NULL, unloaded_classes},
+    {VM_BEAN, "getTotalCompileTime", NULL, compile_time},
     {VM_BEAN, "getVerboseGC", NULL, logs_collections},
     {VM_BEAN, "getVerboseClass", NULL, logs_classes},
     {VM_BEAN, "getTotalThreadCount", NULL, started_threads},

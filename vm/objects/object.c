@@ -2,6 +2,7 @@
 #include "vm/classes/known.h"
 #include "vm/objects/array_copy.h"
 #include "vm/objects/steps.h"
+#include "vm/objects/strings.h"
 
 enum { LONGEST_ARRAY = INT32_MAX - 2 }; /* as in HotSpot */
 
@@ -40,6 +41,11 @@ gc_object *object_new(vm_thread *thread, vm_class *class)
         !class_initialize(thread, class))
         return NULL;
     return allocate(thread, class, 0);
+}
+
+gc_object *object_new_unconstructed(vm_thread *thread, vm_class *class)
+{
+    return class == vm.string_class ? string_from_utf8(thread, "") : object_new(thread, class);
 }
 
 static bool check_length(vm_thread *thread, int32_t length)

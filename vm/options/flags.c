@@ -28,6 +28,8 @@ static vm_flag read_flag(const vm_options *options, const option_row *row)
     uint64_t number = option_read_field(options, row);
     if (row->set == set_switch)
         return flag_of(FLAG_BOOL, number);
+    if (row->set == set_opposite)
+        return flag_of(FLAG_BOOL, !number);
     if (row->set == set_serial || row->set == set_epsilon)
         return flag_of(FLAG_BOOL, gc->collector == (row->set == set_serial ? GC_GEN : GC_NONE));
     if (row->set == set_always_tenure || row->set == set_never_tenure)

@@ -94,7 +94,7 @@ void options_print_help(FILE *stream)
     }
     fputs("\nA SIZE is a whole number of bytes, or one followed by k, m or g. -XX:+UseSerialGC means "
           "-Xgc:gen.\n"
-          "HotSpot's options for its compilers and for class-data sharing are accepted and do nothing.\n",
+          "HotSpot's options that tune its compilers or share class data are accepted and do nothing.\n",
           stream);
     options_free(&defaults);
 }

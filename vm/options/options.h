@@ -39,7 +39,18 @@ typedef struct log_output log_output; /* vm/options/xlog.h */
 typedef struct option_block option_block;
 
 typedef struct {
+    bool is_enabled;     /* boot clears it on a processor that lacks what compiled code needs */
+    bool compiles_first; /* -Xcomp: a method is compiled once it has run. Implies is_batch */
+    bool is_batch;       /* a thread waits for the compilation that it asks for */
+    bool prints_compilation, prints_assembly, does_escape_analysis, dumps_perf_map;
+    size_t code_cache_bytes;
+    uint32_t deopt_stress; /* 0: off */
+} vm_compiler_options;
+
+typedef struct {
     gc_config gc;
+    vm_compiler_options compiler;
+    unsigned tiered_stop_level; /* HotSpot's; all that matters of it is in compiler.is_enabled */
     size_t stack_bytes;
     size_t max_metaspace_bytes;  /* SIZE_MAX when there is no limit */
     size_t early_free_min_bytes; /* as in `gc` */

@@ -173,10 +173,10 @@ static bool apply(option_parser *parser, given_option *option, bool ignore_unkno
 {
     static const option_row other_collectors = {.name = "", .needs = NEEDS_HOTSPOT};
     option_name name = name_of(option->text);
-    if (is_listed(options_harmless, name))
-        return true;
     if ((option->row = find_row(name)) != NULL)
         return apply_row(parser, option, name);
+    if (is_listed(options_harmless, name))
+        return true;
     if (is_listed(options_of_other_collectors, name)) {
         option->row = name.sign != '-' ? &other_collectors : NULL;
         return true;
@@ -226,6 +226,14 @@ static bool settle_recording(vm_options *options)
            option_fail(options, "-XX:+RecordLifetimes reads dead objects, which -XX:+VerifyHeap overwrites");
 }
 
+static void settle_compiler(vm_options *options)
+{
+    vm_compiler_options *compiler = &options->compiler;
+    compiler->is_enabled &= HAS_COMPILER && options->tiered_stop_level != 0;
+    compiler->compiles_first &= compiler->is_enabled;
+    compiler->is_batch |= compiler->compiles_first;
+}
+
 static bool settle(option_parser *parser)
 {
     vm_options *options = parser->options;
@@ -243,6 +251,7 @@ static bool settle(option_parser *parser)
     options->early_free =
         options->gc.early_free && collector_meets(options->gc.collector, GC_OPTIONS_EARLY_FREE);
     options->early_free_min_bytes = options->gc.early_free_min_bytes;
+    settle_compiler(options);
     if (!settle_logs(parser))
         return false;
     options_review(parser, &sizes);

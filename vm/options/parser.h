@@ -4,6 +4,13 @@
 
 #include "vm/options/options.h"
 
+#ifdef __x86_64__
+#define HAS_COMPILER true
+#else
+#define HAS_COMPILER false
+#endif
+#define HIGHEST_TIER 4
+
 typedef struct option_row option_row;
 
 /* One option as the user wrote it. */
@@ -53,9 +60,10 @@ extern const option_row option_table[]; /* ends with a NULL name */
 /* Lists of words for option_list_matches. A -XX option appears as its bare name. */
 extern const char options_harmless[], options_of_other_collectors[], options_left_out[];
 
-option_setter set_switch, set_true, set_number, set_size, set_percentage, set_text, set_nothing;
+option_setter set_switch, set_opposite, set_true, set_number, set_size, set_percentage, set_text, set_nothing;
 option_setter set_collector, set_serial, set_epsilon, set_young_size, set_tenuring_threshold,
     set_always_tenure, set_never_tenure, set_gc_percent, set_stack_size, set_direct_memory, set_verification;
+option_setter set_execution_mode;
 option_setter set_property, set_module_property, add_module_property, add_boot_class_path, add_assertion,
     set_system_assertions;
 option_setter add_log, add_verbose_log, add_old_style_log;

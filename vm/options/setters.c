@@ -9,11 +9,14 @@
 
 vm_options options_default(void)
 {
-    return (vm_options){.gc = gc_config_default(),
-                        .stack_bytes = 1 << 20,
-                        .max_metaspace_bytes = SIZE_MAX,
-                        .verify = true,
-                        .recorded_collection = NO_COLLECTION};
+    return (vm_options){
+        .gc = gc_config_default(),
+        .compiler = {.is_enabled = HAS_COMPILER, .does_escape_analysis = true, .code_cache_bytes = 240 << 20},
+        .tiered_stop_level = HIGHEST_TIER,
+        .stack_bytes = 1 << 20,
+        .max_metaspace_bytes = SIZE_MAX,
+        .verify = true,
+        .recorded_collection = NO_COLLECTION};
 }
 
 static void *field(const vm_options *options, const option_row *row)
@@ -93,6 +96,12 @@ bool set_switch(option_parser *parser, const given_option *option)
     return true;
 }
 
+bool set_opposite(option_parser *parser, const given_option *option)
+{
+    *(bool *)field(parser->options, option->row) = !is_on(option);
+    return true;
+}
+
 bool set_true(option_parser *parser, const given_option *option)
 {
     return *(bool *)field(parser->options, option->row) = true;
@@ -132,6 +141,18 @@ bool set_text(option_parser *parser, const given_option *option)
         return refuse_value(parser, option, "a file's name after the colon");
     *(const char **)field(parser->options, option->row) =
         strcmp(option->value, "-") == 0 ? "/dev/stdout" : option->value;
+    return true;
+}
+
+/* ---- The compiler ---- */
+
+/* -Xint, -Xmixed or -Xcomp. */
+bool set_execution_mode(option_parser *parser, const given_option *option)
+{
+    vm_options *options = parser->options;
+    options->compiler.is_enabled = strcmp(option->text, "-Xint") != 0;
+    options->compiler.compiles_first = strcmp(option->text, "-Xcomp") == 0;
+    options->tiered_stop_level = options->tiered_stop_level ?: HIGHEST_TIER;
     return true;
 }
 

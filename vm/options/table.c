@@ -21,6 +21,7 @@
 #define MARKING .needs = GC_OPTIONS_MARKING
 #define PACER .needs = GC_OPTIONS_PACER
 #define EARLY_FREE .needs = GC_OPTIONS_EARLY_FREE
+#define CODE_CACHE FIELD(compiler.code_cache_bytes), .min = 64 << 10, .max = UINT64_C(2) << 30
 #define DEFAULT(words) .default_text = words
 
 /* clang-format off */
@@ -97,6 +98,26 @@ const option_row option_table[] = {
     SWITCH("PrintEscapeAnalysis", set_switch, "Say for each allocation site why it is freed early or not",
            FIELD(print_escape_analysis), EARLY_FREE),
 
+    HEADING("The compiler"),
+    PLAIN("-Xmixed", set_execution_mode, "Interpret a method until it is hot, and then compile it",
+          DEFAULT("on x86-64")),
+    PLAIN("-Xint", set_execution_mode, "Only interpret, as with -XX:-UseCompiler or -XX:TieredStopAtLevel=0"),
+    PLAIN("-Xcomp", set_execution_mode, "Compile each method before it first runs. Implies -Xbatch"),
+    SWITCH("UseCompiler", set_switch, NULL, FIELD(compiler.is_enabled)),
+    VALUE("TieredStopAtLevel", "N", set_number, NULL, FIELD(tiered_stop_level), .max = HIGHEST_TIER),
+    PLAIN("-Xbatch", set_true, "Wait for each compilation, as with -XX:-BackgroundCompilation",
+          FIELD(compiler.is_batch)),
+    SWITCH("BackgroundCompilation", set_opposite, NULL, FIELD(compiler.is_batch)),
+    SWITCH("DoEscapeAnalysis", set_switch, "Let compiled code leave out objects that do not escape it",
+           FIELD(compiler.does_escape_analysis)),
+    VALUE("ReservedCodeCacheSize", "SIZE", set_size, "The most memory for compiled code, from 64k to 2g", CODE_CACHE),
+    PREFIX("-Xmaxjitcodesize", "SIZE", set_size, NULL, CODE_CACHE, .text = "maximum code cache"),
+    SWITCH("PrintCompilation", set_switch, "Print a line for each compilation", FIELD(compiler.prints_compilation)),
+    SWITCH("PrintAssembly", set_switch, "Print the machine code of each compilation",
+           FIELD(compiler.prints_assembly)),
+    SWITCH("DumpPerfMapAtExit", set_switch, "Name the compiled code for Linux's perf, in /tmp/perf-PID.map",
+           FIELD(compiler.dumps_perf_map)),
+
     HEADING("Watching"),
     PREFIX("-Xlog", "[:WHAT[:OUTPUT[:DECORATORS[:ROTATION]]]]", add_log,
            "HotSpot 17's log: -Xlog:gc, -Xlog:gc*:file=gc.log, -Xlog:gc+age=trace. -Xlog:help has the rest"),
@@ -128,6 +149,8 @@ const option_row option_table[] = {
           .needs = NEEDS_COLLECTIONS, DEFAULT("off")),
     SWITCH("VerifyHeap", set_switch, "Retrace the heap around each collection, and poison freed memory",
            FIELD(gc.verify)),
+    VALUE("DeoptStress", "N", set_number, "Leave compiled code at every Nth place where that is possible",
+          FIELD(compiler.deopt_stress), DEFAULT("off")),
 
     HEADING("The rest of the VM"),
     PREFIX("-D", "NAME=VALUE", set_property, "Set a system property"),
@@ -169,13 +192,13 @@ const option_row option_table[] = {
 };
 /* clang-format on */
 
-/* For compilers, class-data sharing, monitoring and locking: none changes what a program does. */
+/* For HotSpot's compilers, class-data sharing, monitoring and locking: none changes what a program does.
+ * A row of the table comes before a pattern here. */
 const char options_harmless[] =
-    "-Xint -Xmixed -Xcomp -Xbatch -Xshare:auto -Xshare:off -Xshare:on -Xcheck:jni -Xdebug -Xnoagent -Xfuture "
-    "-Xnoclassgc -Xmaxjitcodesize* --illegal-access=* Tier* CICompiler* Compile* C1* C2* UseCompiler "
-    "BackgroundCompilation ReservedCodeCacheSize InitialCodeCacheSize SegmentedCodeCache "
-    "UseCodeCacheFlushing "
-    "Inline* MaxInline* FreqInlineSize DoEscapeAnalysis Eliminate* OptimizeStringConcat UseAVX UseSSE "
+    "-Xshare:auto -Xshare:off -Xshare:on -Xcheck:jni -Xdebug -Xnoagent -Xfuture "
+    "-Xnoclassgc --illegal-access=* Tier* CICompiler* Compile* C1* C2* "
+    "InitialCodeCacheSize SegmentedCodeCache UseCodeCacheFlushing "
+    "Inline* MaxInline* FreqInlineSize Eliminate* OptimizeStringConcat UseAVX UseSSE "
     "UseSuperWord UseCountedLoopSafepoints AutoBoxCacheMax EnableJVMCI UseJVMCICompiler SharedArchiveFile "
     "UseSharedSpaces AutoCreateSharedArchive UnlockDiagnosticVMOptions UnlockExperimentalVMOptions "
     "UsePerfData "

@@ -104,6 +104,7 @@ typedef struct {
     vm_thread *thread;
     gc_handle object; /* NULL for one of the VM's own */
     const char *name;
+    bool is_service;
     void (*body)(vm_thread *thread);
     sem_t ready;
     bool is_bound;
@@ -135,7 +136,9 @@ static void *run_launched(void *data)
     bool is_bound = request->is_bound = thread_bind(thread), is_runnable = is_bound;
     if (is_bound && request->object)
         thread_enlist(thread, *request->object, FIELD(bool, *request->object, JAVA_THREAD, "daemon"));
-    else if (is_bound && request->name)
+    else if (request->is_service)
+        thread_name_for_system(request->name);
+    else if (is_bound)
         is_runnable = thread_adopt(thread, request->name, (gc_handle)system_group, true);
     if (is_runnable && thread->object)
         take_java_name(thread);
@@ -153,7 +156,7 @@ static bool spawn(launch *request, size_t stack_bytes)
     pthread_t handle;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, stack_bytes + 2 * (size_t)NATIVE_HEADROOM_BYTES);
+    pthread_attr_setstacksize(&attributes, stack_bytes + 3 * (size_t)NATIVE_HEADROOM_BYTES);
     sem_init(&request->ready, 0, 0);
     if (pthread_create(&handle, &attributes, run_launched, request) == 0)
         while (sem_wait(&request->ready) != 0)
@@ -163,7 +166,7 @@ static bool spawn(launch *request, size_t stack_bytes)
     return request->is_bound;
 }
 
-static bool launch_thread(vm_thread *starter, launch request, size_t stack_bytes)
+static bool try_launch(vm_thread *starter, launch request, size_t stack_bytes)
 {
     gc_block(starter->mutator);
     request.thread = thread_create(stack_bytes);
@@ -171,6 +174,12 @@ static bool launch_thread(vm_thread *starter, launch request, size_t stack_bytes
     if (request.thread && !is_started)
         thread_destroy(request.thread);
     gc_unblock(starter->mutator);
+    return is_started;
+}
+
+static bool launch_thread(vm_thread *starter, launch request, size_t stack_bytes)
+{
+    bool is_started = try_launch(starter, request, stack_bytes);
     if (!is_started)
         throw_new(
             starter, "OutOfMemoryError",
@@ -191,4 +200,10 @@ void thread_start(vm_thread *thread, gc_handle object)
 bool thread_start_internal(vm_thread *thread, const char *name, void (*body)(vm_thread *thread))
 {
     return launch_thread(thread, (launch){.name = name, .body = body}, vm.options.stack_bytes);
+}
+
+bool thread_start_service(vm_thread *thread, const char *name, void (*body)(vm_thread *thread))
+{
+    enum { SERVICE_STACK_BYTES = 4 << 20 };
+    return try_launch(thread, (launch){.name = name, .is_service = true, .body = body}, SERVICE_STACK_BYTES);
 }

@@ -11,8 +11,7 @@ bool thread_adopt(vm_thread *thread, const char *name, gc_handle group, bool is_
 /* Reports a pending exception as uncaught, ends the Java thread, releases its monitors and the mutator. */
 void thread_detach(vm_thread *thread);
 
-/* Runs `body` on a new daemon thread. With a name it is a Java thread of the system group; without one it
- * cannot call Java. */
+/* Runs `body` on a new daemon thread of the system group. See also thread_start_service. */
 bool thread_start_internal(vm_thread *thread, const char *name, void (*body)(vm_thread *thread));
 
 /* Starts an OS thread that runs the Thread object's run(), or throws OutOfMemoryError. */

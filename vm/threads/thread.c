@@ -66,23 +66,28 @@ void thread_destroy(vm_thread *thread)
     pthread_mutex_unlock(&thread_list_lock);
 }
 
-static const char *find_native_stack_limit(void)
+static bool find_native_stack(vm_thread *thread)
 {
     pthread_attr_t attributes;
     void *lowest;
     size_t size_bytes;
     if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-        return NULL;
+        return false;
     pthread_attr_getstack(&attributes, &lowest, &size_bytes);
     pthread_attr_destroy(&attributes);
-    return (char *)lowest + (size_bytes / 2 < NATIVE_HEADROOM_BYTES ? size_bytes / 2 : NATIVE_HEADROOM_BYTES);
+    size_t headroom = size_bytes / 2 < NATIVE_HEADROOM_BYTES ? size_bytes / 2 : NATIVE_HEADROOM_BYTES;
+    size_t margin = size_bytes / 8 < NATIVE_HEADROOM_BYTES ? size_bytes / 8 : NATIVE_HEADROOM_BYTES;
+    thread->native_stack_base = (char *)lowest + size_bytes;
+    thread->native_stack_limit = (char *)lowest + headroom;
+    thread->compiled_stack_limit = thread->native_stack_limit + margin;
+    return true;
 }
 
 bool thread_bind(vm_thread *thread)
 {
     thread->handle = pthread_self();
-    thread->native_stack_limit = find_native_stack_limit();
-    thread->mutator = thread->native_stack_limit ? gc_mutator_attach(vm.heap, thread) : NULL;
+    thread->places_until_stress = vm.options.compiler.deopt_stress;
+    thread->mutator = find_native_stack(thread) ? gc_mutator_attach(vm.heap, thread) : NULL;
     current = thread->mutator ? thread : NULL;
     return thread->mutator;
 }

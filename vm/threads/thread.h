@@ -15,6 +15,8 @@ typedef struct {
     uint32_t frame_tag; /* 0 unless vm/interp/frame_locks.c accounts for it */
 } vm_held_lock;
 
+enum { MOST_ARGUMENTS = 256 };
+
 /* Never freed, only reused, so that waking a thread that has just ended is harmless. */
 struct vm_thread {
     JNIEnv env; /* first, so a JNIEnv * is the thread */
@@ -22,7 +24,9 @@ struct vm_thread {
     struct vm_frame *frame; /* the youngest; see frames/iterator.h */
     char *stack, *stack_limit;
     size_t stack_mapped_bytes;
-    const char *native_stack_limit;
+    const char *native_stack_base, *native_stack_limit;
+    const char *compiled_stack_limit; /* somewhat sooner: past it, methods are interpreted */
+    uint32_t places_until_stress;     /* for -XX:DeoptStress */
 
     /* Roots */
     gc_object *exception;
@@ -42,6 +46,9 @@ struct vm_thread {
     pthread_t handle;
     vm_thread *next, *previous;
     vm_tracked_list tracked;
+
+    /* How compiled code passes arguments to C, and those that no register is left for. Never roots. */
+    vm_value arguments[MOST_ARGUMENTS];
 
     /* vm/natives and vm/jni own these. */
     struct jni_locals *jni_locals;
