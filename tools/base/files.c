@@ -57,9 +57,18 @@ bool result_write(const char *path, const char *text, size_t length)
     return false;
 }
 
+#define STORED_PRECISION JSON_REAL_PRECISION(12)
+
+json_t *result_as_stored(json_t *value)
+{
+    g_autofree char *json = json_dumps(value, STORED_PRECISION);
+    json_decref(value);
+    return json_loads(json, 0, NULL);
+}
+
 bool result_write_json(const char *path, const json_t *value)
 {
-    g_autofree char *json = json_dumps(value, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
+    g_autofree char *json = json_dumps(value, JSON_INDENT(1) | STORED_PRECISION);
     g_autofree char *text = g_strconcat(json, "\n", NULL);
     return result_write(path, text, strlen(text));
 }

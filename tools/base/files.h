@@ -11,6 +11,8 @@ void result_check_writable(const char *path);
 /* Each says why when it returns false. A `path` of "-" is standard output. */
 bool result_write(const char *path, const char *text, size_t length);
 bool result_write_json(const char *path, const json_t *value);
+/* Takes the value, and gives it with its numbers as they would be read back, so that both print alike. */
+json_t *result_as_stored(json_t *value);
 
 /* A path in this process's private folder. The caller frees the string. */
 char *scratch_path(const char *name);

@@ -177,7 +177,7 @@ static json_t *make_document(const experiment *setup, const GPtrArray *modes, js
                                                repeats, "modes", describe_modes(setup, modes), "minimums",
                                                minimums, "cells", summaries));
     comparison_judge(document);
-    return document;
+    return result_as_stored(document);
 }
 
 static bool any_cell_ran(const GPtrArray *cells)
