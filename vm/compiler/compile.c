@@ -7,6 +7,7 @@
 #include "vm/compiler/runtime/installed.h"
 #include "vm/compiler/runtime/reports.h"
 #include "vm/threads/thread.h"
+#include <sys/resource.h>
 #include <time.h>
 
 /* A method that keeps being compiled must exit ever more often to be compiled again, and in time stops
@@ -88,12 +89,22 @@ void compile_method(vm_thread *thread, vm_method *method, uint32_t loop_word)
     __atomic_store_n(&vm.compiled.cpu_ns, used.tv_sec * NS_PER_SECOND + used.tv_nsec, __ATOMIC_RELAXED);
 }
 
+/* Under a limit on addresses, the heap and the threads' stacks come first. */
+static size_t code_cache_bytes(void)
+{
+    enum { SHARE_OF_ADDRESSES = 64 };
+    struct rlimit limit;
+    getrlimit(RLIMIT_AS, &limit);
+    size_t most = limit.rlim_cur / SHARE_OF_ADDRESSES, asked = vm.options.compiler.code_cache_bytes;
+    return asked < most ? asked : most;
+}
+
 void compiler_start(void)
 {
     reports_start();
     bool *is_enabled = &vm.options.compiler.is_enabled;
     *is_enabled = *is_enabled && machine_is_supported();
-    if (*is_enabled && !(code_memory_reserve(vm.options.compiler.code_cache_bytes) && machine_make_stubs())) {
+    if (*is_enabled && !(code_memory_reserve(code_cache_bytes()) && machine_make_stubs())) {
         option_warn(&vm.options,
                     "the system gives no executable memory (%m), so methods will be interpreted");
         *is_enabled = false;

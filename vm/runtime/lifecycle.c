@@ -169,7 +169,7 @@ static bool spawn(launch *request, size_t stack_bytes)
 static bool try_launch(vm_thread *starter, launch request, size_t stack_bytes)
 {
     gc_block(starter->mutator);
-    request.thread = thread_create(stack_bytes);
+    request.thread = thread_create(request.is_service ? 0 : stack_bytes);
     bool is_started = request.thread && spawn(&request, stack_bytes);
     if (request.thread && !is_started)
         thread_destroy(request.thread);
@@ -204,6 +204,6 @@ bool thread_start_internal(vm_thread *thread, const char *name, void (*body)(vm_
 
 bool thread_start_service(vm_thread *thread, const char *name, void (*body)(vm_thread *thread))
 {
-    enum { SERVICE_STACK_BYTES = 4 << 20 };
+    enum { SERVICE_STACK_BYTES = 1 << 20 };
     return try_launch(thread, (launch){.name = name, .is_service = true, .body = body}, SERVICE_STACK_BYTES);
 }

@@ -15,16 +15,16 @@ static size_t granule_count;
 static compiled_code **owners; /* by granule */
 static free_range *free_ranges;
 
-/* The memory is shared, since only such a mapping can be given a second address. */
+/* Only a shared mapping can be given a second address. The table is one too, so that `ulimit -d` does not
+ * count what is only reserved. */
 bool code_memory_reserve(size_t size_bytes)
 {
     size_t count = size_bytes / GRANULE_BYTES;
     memory = mmap(NULL, size_bytes, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     owners = mmap(NULL, count * sizeof(compiled_code *), PROT_READ | PROT_WRITE,
-                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+                  MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED || owners == MAP_FAILED)
         return false;
-    madvise(owners, count * sizeof(compiled_code *), MADV_NOHUGEPAGE);
     free_ranges = vm_allocate(sizeof *free_ranges);
     free_ranges->count = granule_count = count;
     return true;
