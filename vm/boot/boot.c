@@ -17,6 +17,8 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/lifecycle.h"
 #include "vm/threads/thread.h"
+#include <malloc.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define JAVA_SYSTEM "java/lang/System"
@@ -116,8 +118,17 @@ static bool start_library(vm_thread *thread)
     return vm.booted && signals_start(thread);
 }
 
+/* malloc reserves 64 MiB of addresses for each thread that uses it, which a limit on them cannot spare. */
+static void share_malloc_arenas(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
+}
+
 vm_thread *vm_boot(void)
 {
+    share_malloc_arenas();
     if (!observe_start(&vm.options) || !create_heap())
         return NULL;
     interpreter_start();
