@@ -136,6 +136,22 @@ public class HotRemovedObjects {
         return sum;
     }
 
+    static int turn;
+
+    /** Three paths meet, and only two of them have made the object. */
+    static Object madeOnSomePaths(boolean isUnusual) {
+        int way = turn++ % 3;
+        meet: {
+            if (way == 0)
+                break meet;
+            int[] cell = {turn};
+            if (way == 1)
+                break meet;
+            cell[0] = turn * 5;
+        }
+        return turn > 0;
+    }
+
     public static void main(String[] args) {
         Hot.change("changed in a loop", HotRemovedObjects::changedInLoop);
         Hot.change("carried round a loop", HotRemovedObjects::carriedRoundLoop);
@@ -146,5 +162,6 @@ public class HotRemovedObjects {
         Hot.change("locked", HotRemovedObjects::locked);
         Hot.change("in arrays", HotRemovedObjects::inArrays);
         Hot.change("iterated", HotRemovedObjects::iterated);
+        Hot.change("made on some paths", HotRemovedObjects::madeOnSomePaths);
     }
 }

@@ -299,11 +299,20 @@ static void join_edge(replacer *r, ir_block *block, uint32_t edge)
             continue;
         if (arriving[i])
             join_snapshot(r, block, edge, &r->found.objects[i], arriving[i]);
-        else if (ir_is_loop_header(block))
+        else /* on a back edge */
             let_escape(&r->found, r->found.objects[i].family);
-        else
-            set_snapshot(r, &r->found.objects[i], NULL);
     }
+}
+
+/* Only an object that every edge brings gets phis for its fields. */
+static void join_edges(replacer *r, ir_block *block)
+{
+    for (uint32_t edge = 1; edge < block->predecessor_count; edge++)
+        for (uint32_t i = 0; i < r->found.count; i++)
+            if (r->now[i] && !r->at_end[block->predecessors[edge]->number][i])
+                set_snapshot(r, &r->found.objects[i], NULL);
+    for (uint32_t edge = 1; edge < block->predecessor_count; edge++)
+        join_edge(r, block, edge);
 }
 
 /* Makes phis ahead for the fields that the loop may change. */
@@ -331,8 +340,7 @@ static void enter(replacer *r, ir_block *block)
     if (ir_is_loop_header(block))
         open_loop(r, block);
     else
-        for (uint32_t edge = 1; edge < block->predecessor_count; edge++)
-            join_edge(r, block, edge);
+        join_edges(r, block);
     r->at_start[block->number] = r->now;
     r->owns_heap = false;
 }
