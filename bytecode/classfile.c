@@ -84,7 +84,9 @@ bool bc_attribute_next(const bc_class *class, bc_attributes *remaining, bc_text 
 
 static bool is_too_new(const bc_class *class, const char *attribute)
 {
-    const bc_attribute_kind *kind = bc_attribute_kind_named(attribute);
+    enum { LAST_VERSION_TO_ADD_ONE = 61 };
+    const bc_attribute_kind *kind =
+        class->major_version < LAST_VERSION_TO_ADD_ONE ? bc_attribute_kind_named(attribute) : NULL;
     return kind != NULL && kind->since_version > class->major_version;
 }
 
@@ -93,7 +95,7 @@ bc_bytes bc_attribute_find(const bc_class *class, bc_attributes attributes, cons
     bc_text wanted = bc_text_of(name), found;
     for (bc_bytes body; bc_attribute_next(class, &attributes, &found, &body);)
         if (bc_text_equals(found, wanted))
-            return class->major_version < BC_NEWEST_VERSION && is_too_new(class, name) ? (bc_bytes){0} : body;
+            return is_too_new(class, name) ? (bc_bytes){0} : body;
     return (bc_bytes){0};
 }
 

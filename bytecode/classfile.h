@@ -88,7 +88,7 @@ enum {
     BC_REF_INVOKE_INTERFACE,
 };
 
-enum { BC_OLDEST_VERSION = 45, BC_NEWEST_VERSION = 61 };
+enum { BC_OLDEST_VERSION = 45, BC_NEWEST_VERSION = 69, BC_VERSION_OF_JAVA_0 = 44 };
 
 typedef struct {
     uint8_t tag;

@@ -11,7 +11,7 @@ typedef struct {
 
 static void read_version(bc_reader *in, bc_class *class)
 {
-    enum { FIRST_WITH_PREVIEWS = 56, JAVA_1 = 44 };
+    enum { FIRST_WITH_PREVIEWS = 56 };
     uint32_t magic = bc_read_u32(in);
     BC_REQUIRE(in->guard, magic == 0xcafebabe, "Not a class file: it starts with 0x%08x, not 0xcafebabe",
                magic);
@@ -20,15 +20,12 @@ static void read_version(bc_reader *in, bc_class *class)
 
     in->guard->kind = BC_VERSION_ERROR;
     BC_REQUIRE(in->guard, major <= BC_NEWEST_VERSION,
-               "Class file version %u.%u is for Java %u, and Tenure runs Java %d: compile with --release %d",
-               major, minor, major - JAVA_1, BC_NEWEST_VERSION - JAVA_1, BC_NEWEST_VERSION - JAVA_1);
+               "Class file version %u.%u is for Java %u, and the newest that Tenure reads is Java %d", major,
+               minor, major - BC_VERSION_OF_JAVA_0, BC_NEWEST_VERSION - BC_VERSION_OF_JAVA_0);
     bool has_previews = major >= FIRST_WITH_PREVIEWS;
     class->uses_preview = has_previews && minor == UINT16_MAX;
     BC_REQUIRE(in->guard, major >= BC_OLDEST_VERSION && (!has_previews || minor == 0 || class->uses_preview),
                "Class file version %u.%u does not exist", major, minor);
-    BC_REQUIRE(in->guard, !class->uses_preview || major == BC_NEWEST_VERSION,
-               "Class file version %u.%u needs the preview features of Java %u", major, minor,
-               major - JAVA_1);
     in->guard->kind = BC_FORMAT_ERROR;
 }
 

@@ -19,6 +19,7 @@ typedef struct vm_field vm_field;
 typedef struct vm_method vm_method;
 typedef struct vm_loader vm_loader;
 typedef struct vm_thread vm_thread;
+typedef struct vm_release vm_release;
 
 /* A local, an operand or an argument. A long or double takes one; boolean, byte, char and short are ints. */
 typedef union {
@@ -46,6 +47,7 @@ typedef bool (*vm_intrinsic)(vm_thread *thread, vm_value *arguments);
 typedef struct {
     vm_options options;
     const char *java_home;
+    const vm_release *release;
     JavaVM java_vm;
     JNIEnv jni_env;                          /* the table of functions that each thread is given */
     const union vm_word *untranslated_entry; /* where a method starts until it has code */

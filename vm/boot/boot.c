@@ -1,4 +1,4 @@
-/* The order in which OpenJDK 17's class library must be brought up. */
+/* The order in which OpenJDK's class library must be brought up. */
 #include "vm/boot/boot.h"
 #include "vm/compiler/compile.h"
 #include "vm/frames/dead_locals.h"

@@ -124,12 +124,12 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **java_vm, void **env, void *arguments)
     __typeof__(stage) expected = UNBORN;
     if (!__atomic_compare_exchange_n(&stage, &expected, BOOTING, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         return expected == ENDED ? JNI_ERR : JNI_EEXIST;
-    if (!options_parse(&vm.options, arguments) || !(vm.java_home = java_home_find(&vm.options))) {
+    if (!options_parse(&vm.options, arguments) || !java_home_choose(&vm.options)) {
         __atomic_store_n(&stage, UNBORN, __ATOMIC_RELEASE);
         return JNI_EINVAL;
     }
     vm.java_vm = &invocation_functions;
-    vm.jni_env = &jni_functions;
+    vm.jni_env = jni_functions();
     vm_thread *thread = vm_boot();
     __atomic_store_n(&stage, thread ? RUNNING : ENDED, __ATOMIC_RELEASE);
     if (!thread)

@@ -8,7 +8,8 @@
 #define NATIVE_TABLES(X)                                                                                     \
     X(lang) X(unsafe) X(thread) X(class) X(nesting) X(member) X(reflective_call) X(array) X(loading)         \
     X(stack) X(access_control) X(module) X(invoke) X(perf) X(guest) X(replaced)                              \
-    X(memory_bean) X(notification) X(runtime_bean) X(thread_bean) X(flag) X(zip)
+    X(memory_bean) X(notification) X(runtime_bean) X(thread_bean) X(flag) X(zip)                              \
+    X(virtual_thread) X(stack_walker) X(arena) X(linker)
 /* clang-format on */
 #define DECLARE_NATIVE_TABLE(name) extern const vm_native_entry name##_natives[];
 NATIVE_TABLES(DECLARE_NATIVE_TABLE)
@@ -32,4 +33,9 @@ void native_bind(vm_method *method)
 {
     vm_native native = find_direct(method);
     __atomic_store_n(&method->native, native ? native : jni_call_native, __ATOMIC_RELEASE);
+}
+
+const vm_native_entry *native_table(size_t index)
+{
+    return index < COUNT_OF(tables) ? tables[index] : NULL;
 }

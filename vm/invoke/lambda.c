@@ -307,7 +307,9 @@ bool link_lambda(vm_thread *thread, vm_class *caller, bc_member_ref call, bc_boo
     }
     static uint32_t serial;
     AUTO_FREE char *name =
-        vm_format("%s$$Lambda$%u", caller->name, __atomic_add_fetch(&serial, 1, __ATOMIC_RELAXED));
+        vm.release->numbers_lambdas
+            ? vm_format("%s$$Lambda$%u", caller->name, __atomic_add_fetch(&serial, 1, __ATOMIC_RELAXED))
+            : vm_format("%s$$Lambda", caller->name);
     lambda l = {thread,      caller, call, class_utf8(caller, erased->first), class_utf8(caller, real->first),
                 .name = name};
     vm_class *class = make_class(&l, body);

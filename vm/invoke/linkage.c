@@ -118,6 +118,18 @@ static bootstrap_call resolve_bootstrap(vm_thread *thread, vm_class *caller, uin
     return call;
 }
 
+/* The linker of constants has no parameter for `box`. */
+static gc_object *call_linker(vm_thread *thread, vm_method *linker, vm_class *caller, uint16_t index,
+                              bootstrap_call call, gc_handle box)
+{
+    if (vm.release->links_with_constant_index)
+        return call_exact(thread, linker, &caller->mirror, index, call.method, call.name, call.type,
+                          call.arguments, box)
+            .ref;
+    return call_exact(thread, linker, &caller->mirror, call.method, call.name, call.type, call.arguments, box)
+        .ref;
+}
+
 /* `box` is the array in which Java left the appendix. */
 static bool adopt_invoker(vm_thread *thread, vm_class *caller, gc_object *invoker, gc_handle box,
                           vm_call_site *site)
@@ -182,10 +194,7 @@ bool link_invokedynamic(vm_thread *thread, vm_class *caller, uint16_t index, vm_
     bootstrap_call call = resolve_bootstrap(thread, caller, index);
     gc_handle box = HOLD(array_new(thread, vm.object_array_class, 1));
     gc_object *invoker =
-        UPCALL("linkCallSite",
-               "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-               "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
-               &caller->mirror, index, call.method, call.name, call.type, call.arguments, box);
+        call_linker(thread, RELEASE_METHOD(thread, link_call_site), caller, index, call, box);
     return adopt_invoker(thread, caller, invoker, box, site);
 }
 
@@ -228,9 +237,5 @@ gc_object *link_constant(vm_thread *thread, vm_class *caller, uint16_t index)
     if (constant->tag == BC_CONSTANT_METHOD_HANDLE)
         return link_method_handle(thread, caller, index);
     bootstrap_call call = resolve_bootstrap(thread, caller, index);
-    return UPCALL(
-        "linkDynamicConstant",
-        "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)"
-        "Ljava/lang/Object;",
-        &caller->mirror, index, call.method, call.name, call.type, call.arguments);
+    return call_linker(thread, RELEASE_METHOD(thread, link_dynamic_constant), caller, index, call, NULL);
 }

@@ -10,6 +10,13 @@
 DEFINE_DISABLED(IsSharingEnabled)
 DEFINE_DISABLED(IsCDSDumpingEnabled)
 DEFINE_DISABLED(IsDumpingClassList)
+DEFINE_DISABLED(NeedsClassInitBarrierForCDS)
+
+/* A bit for each of the first three of those. */
+JNIEXPORT jint JVM_GetCDSConfigStatus(void)
+{
+    return 0;
+}
 
 /* Fields that no archive has filled stay null, and the class computes them. */
 JNIEXPORT void JVM_InitializeFromArchive(JNIEnv *env UNUSED, jclass class UNUSED)

@@ -1,4 +1,5 @@
 #include "vm/jdk/java_home.h"
+#include "vm/jdk/releases.h"
 #include "vm/libraries.h"
 #include <dlfcn.h>
 #include <libgen.h>
@@ -30,20 +31,44 @@ static const char *choose(const vm_options *options)
     if (given)
         return given;
     const char *named = getenv("TENURE_JDK"), *usual = getenv("JAVA_HOME");
-    return named && *named ? named : usual && version_of(usual) == 17 ? usual : TENURE_JDK;
+    return named && *named ? named : usual && release_numbered(version_of(usual)) ? usual : TENURE_JDK;
 }
 
-const char *java_home_find(const vm_options *options)
+static bool is_given(const vm_options *options, const char *start)
+{
+    for (size_t i = 0; i < options->argument_count; i++)
+        if (strncmp(options->arguments[i], start, strlen(start)) == 0)
+            return true;
+    return false;
+}
+
+static bool knows_options(const vm_release *release, const vm_options *options)
+{
+    if (is_given(options, "-XX:+IgnoreUnrecognizedVMOptions"))
+        return true;
+    for (const char *const *start = release->unknown_options; *start; start++) {
+        if (is_given(options, *start)) {
+            fprintf(stderr, "Unrecognized option: %.*s needs a newer JDK than %d.\n", (int)strlen(*start) - 1,
+                    *start, release->number);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool java_home_choose(const vm_options *options)
 {
     const char *home = choose(options);
     long version = version_of(home);
-    if (version == 17)
-        return realpath(home, NULL);
+    if ((vm.release = release_numbered(version)))
+        return knows_options(vm.release, options) && (vm.java_home = realpath(home, NULL));
+    fputs("Error: Tenure runs on the class library of JDK " HOSTED_RELEASES ", but ", stderr);
     if (version)
-        fprintf(stderr, "Error: Tenure runs on JDK 17's class library, but %s is JDK %ld.\n", home, version);
+        fprintf(stderr, "%s is JDK %ld.\n", home, version);
     else
-        fprintf(stderr, "Error: Tenure runs on JDK 17's class library, but %s holds no JDK.\n", home);
-    fputs("Use the `java` of a JDK 17 (Debian: openjdk-17-jdk-headless), or `tenure run`, which finds one.\n",
+        fprintf(stderr, "%s holds no JDK.\n", home);
+    fputs("Use the `java` of one of those (Debian: openjdk-17-jdk-headless), or `tenure run`, which finds "
+          "one.\n",
           stderr);
-    return NULL;
+    return false;
 }

@@ -4,7 +4,8 @@
 
 #include "vm/vm.h"
 
-/* NULL, having said why, if it is not a JDK 17. */
-const char *java_home_find(const vm_options *options);
+/* Sets vm.java_home and vm.release. False, having said why, if that JDK is not hosted or its own `java` would
+ * refuse an option. */
+bool java_home_choose(const vm_options *options);
 
 #endif

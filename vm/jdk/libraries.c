@@ -1,4 +1,5 @@
 /* What the JDK's native libraries ask of the VM for themselves: loading, locks and printing. */
+#include "vm/libraries.h"
 #include "vm/jni/functions.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/natives.h"
@@ -20,6 +21,17 @@ JNIEXPORT void *JVM_LoadLibrary(const char *path, jboolean must_load)
         throw_new(thread, "UnsatisfiedLinkError", "%s: %s", path, reason);
     }
     return library;
+}
+
+/* For libjimage, when the image is compressed. */
+JNIEXPORT void *JVM_LoadZipLibrary(void)
+{
+    return jdk_library_open("zip");
+}
+
+JNIEXPORT jboolean JVM_IsStaticallyLinked(void)
+{
+    return false;
 }
 
 JNIEXPORT void JVM_UnloadLibrary(void *library)

@@ -5,7 +5,6 @@
 #include "vm/objects/object.h"
 
 #define PERF "jdk/internal/perf/Perf"
-#define SCOPED_MEMORY "jdk/internal/misc/ScopedMemoryAccess"
 
 enum { INITIAL_VALUE = 4, MAX_LENGTH };
 
@@ -51,8 +50,7 @@ const vm_native_entry perf_natives[] = {
     {PERF, "highResCounter", NULL, ticks},
     {PERF, "highResFrequency", NULL, ticks_per_second},
     {PERF, "attach", NULL, refuse_attach},
-    {SCOPED_MEMORY, "registerNatives", NULL, native_do_nothing},
-    {SCOPED_MEMORY, "closeScope0", NULL, refuse_incubator},
+    {PERF, "attach0", NULL, refuse_attach},
     {"jdk/internal/vm/vector/VectorSupport", "registerNatives", NULL, refuse_incubator},
     {"jdk/internal/invoke/NativeEntryPoint", "registerNatives", NULL, refuse_incubator},
     {"jdk/internal/foreign/abi/ProgrammableInvoker", "registerNatives", NULL, refuse_incubator},

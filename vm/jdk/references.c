@@ -43,3 +43,13 @@ JNIEXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env)
     VM_ENTER(env);
     return jni_local(thread, gc_take_pending_references(thread->mutator));
 }
+
+JNIEXPORT jboolean JVM_IsFinalizationEnabled(JNIEnv *env UNUSED)
+{
+    return !vm.options.disable_finalization;
+}
+
+/* For Flight Recorder's statistics. */
+JNIEXPORT void JVM_ReportFinalizationComplete(JNIEnv *env UNUSED, jobject object UNUSED)
+{
+}

@@ -1,7 +1,7 @@
-/* Methods of the class library whose bytecode must not run, because it leads to something that is left out.
- */
+/* Methods of the class library whose bytecode must not run. Most lead to something that is left out. */
 #include "vm/classes/known.h"
 #include "vm/natives/natives.h"
+#include "vm/objects/object.h"
 #include "vm/objects/strings.h"
 
 #include <string.h>
@@ -20,10 +20,18 @@ static vm_value set_security_manager(vm_thread *thread, vm_value *arguments)
 SIMPLE_NATIVE(is_headless, VM_INT(true))
 SIMPLE_NATIVE(why_headless, VM_REF(string_from_utf8(thread, NO_DESKTOP)))
 
+/* A call from bytecode does this in place. This serves method handles, which deserialization may use. */
+SIMPLE_NATIVE(construct_object, (object_register_finalizer(thread, a[0].ref), VM_VOID))
+
+/* The natives of that library are in linker.c. */
+SIMPLE_NATIVE(has_loaded_libffi, VM_INT(true))
+
 const vm_native_entry replaced_natives[] = {
     {"java/lang/System", "implSetSecurityManager", NULL, set_security_manager},
     {GRAPHICS_INFO, "getDefaultHeadlessProperty", NULL, is_headless},
     {GRAPHICS_INFO, "getDefaultHeadlessMessage", NULL, why_headless},
+    {JAVA_FFI, "tryLoadLibrary", NULL, has_loaded_libffi},
+    {"java/lang/Object", "<init>", NULL, construct_object},
     {0},
 };
 

@@ -10,6 +10,7 @@
 #include "vm/objects/strings.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/lifecycle.h"
+#include "vm/threads/attributes.h"
 #include <errno.h>
 #include <execinfo.h>
 #include <signal.h>
@@ -105,11 +106,13 @@ static void print_monitor(FILE *out, const char *relation, const gc_object *obje
 
 static void print_thread(vm_thread *thread, void *out)
 {
+    if (!thread_attributes(thread->object))
+        return;
     AUTO_FREE char *name = string_to_utf8(GET_REF(thread->object, JAVA_THREAD, "name"));
-    int32_t status = FIELD(int32_t, thread->object, JAVA_THREAD, "threadStatus");
+    int32_t status = THREAD_ATTRIBUTE(int32_t, thread->object, thread_status);
     fprintf(out, "\"%s\" #%ld%s prio=%d\n   java.lang.Thread.State: %s\n", name ? name : "",
             FIELD(int64_t, thread->object, JAVA_THREAD, "tid"), thread->is_daemon ? " daemon" : "",
-            FIELD(int32_t, thread->object, JAVA_THREAD, "priority"), state_name(status));
+            THREAD_ATTRIBUTE(int32_t, thread->object, thread_priority), state_name(status));
     backtrace_print_thread(out, thread);
     if (thread->blocked_on)
         print_monitor(out, status == THREAD_BLOCKED ? "waiting to lock" : "waiting on", thread->blocked_on);

@@ -1,6 +1,5 @@
-/* The natives that look at stacks: callers, stack traces and StackWalker. */
+/* The natives that look at stacks: callers and stack traces. */
 #include "vm/frames/iterator.h"
-#include "vm/invoke/member_name.h"
 #include "vm/jdk/null_message.h"
 #include "vm/loading/loader.h"
 #include "vm/natives/natives.h"
@@ -8,9 +7,9 @@
 #include "vm/reflect/members.h"
 #include "vm/reflect/mirrors.h"
 #include "vm/runtime/backtrace.h"
+#include "vm/threads/attributes.h"
 
-#define JAVA_FRAME_INFO "java/lang/StackFrameInfo"
-#define JAVA_WALKER "java/lang/StackStreamFactory$AbstractStackWalker"
+#define SNAPSHOT "jdk/internal/vm/ThreadSnapshot"
 
 /* ---- Callers ---- */
 
@@ -67,11 +66,14 @@ static vm_value fill_in_stack_trace(vm_thread *thread, vm_value *arguments)
     return arguments[0];
 }
 
+/* The second argument is the Throwable, or in newer releases its backtrace, which is an array. */
 static vm_value init_elements(vm_thread *thread, vm_value *arguments)
 {
     gc_handle element = HOLD(NULL);
     for (uint32_t i = 0; i < gc_array_length(arguments[0].ref) && !thread->exception; i++) {
-        vm_trace trace = backtrace_frames(arguments[1].ref);
+        gc_object *source = arguments[1].ref;
+        vm_trace trace =
+            class_of(source)->component ? backtrace_saved_frames(source) : backtrace_frames(source);
         *element = element_at(arguments[0].ref, i);
         if (i < trace.depth)
             trace_element_fill(thread, element, trace.frames[i].method,
@@ -89,6 +91,48 @@ static vm_value extended_null_message(vm_thread *thread, vm_value *arguments)
     return VM_REF(string_from_utf8(thread, message));
 }
 
+/* With the world stopped. It has no frames unless the thread is alive. */
+static vm_trace capture(vm_thread *thread, const gc_object *thread_object)
+{
+    const vm_thread *target = FIELD(vm_thread *, thread_object, JAVA_THREAD, "eetop");
+    return target ? trace_capture(thread, target, UINT32_MAX) : (vm_trace){0};
+}
+
+static vm_value dump_thread(vm_thread *thread, vm_value *arguments)
+{
+    gc_stop_world(thread->mutator);
+    vm_trace trace = capture(thread, arguments[0].ref);
+    gc_resume_world(thread->mutator);
+    return VM_REF(trace.frames ? trace_to_elements(thread, trace) : NULL);
+}
+
+/* For a thread dump in a file. It leaves out the monitors that the thread holds, which it lists by frame. */
+static vm_value snapshot_thread(vm_thread *thread, vm_value *arguments)
+{
+    enum { PARKED, ENTERING, WAITING };
+    gc_handle subject = &arguments[0].ref, snapshot = HOLD(object_new(thread, KNOWN_CLASS(thread, SNAPSHOT)));
+    if (!*snapshot)
+        return VM_VOID;
+    gc_stop_world(thread->mutator);
+    vm_trace trace = capture(thread, *subject);
+    if (trace.frames) {
+        gc_object *monitor = FIELD(vm_thread *, *subject, JAVA_THREAD, "eetop")->blocked_on;
+        int32_t status = THREAD_ATTRIBUTE(int32_t, *subject, thread_status);
+        FIELD(int32_t, *snapshot, SNAPSHOT, "threadStatus") = status;
+        FIELD(int32_t, *snapshot, SNAPSHOT, "blockerTypeOrdinal") = !monitor                   ? PARKED
+                                                                    : status == THREAD_BLOCKED ? ENTERING
+                                                                                               : WAITING;
+        SET_REF(thread, *snapshot, SNAPSHOT, "blockerObject",
+                monitor ? monitor : GET_REF(*subject, JAVA_THREAD, "parkBlocker"));
+        SET_REF(thread, *snapshot, SNAPSHOT, "name", GET_REF(*subject, JAVA_THREAD, "name"));
+    }
+    gc_resume_world(thread->mutator);
+    if (!trace.frames)
+        return VM_REF(NULL);
+    SET_REF(thread, *snapshot, SNAPSHOT, "stackTrace", trace_to_elements(thread, trace));
+    return VM_REF(*snapshot);
+}
+
 static vm_value dump_threads(vm_thread *thread, vm_value *arguments)
 {
     uint32_t count = gc_array_length(arguments[0].ref);
@@ -98,86 +142,13 @@ static vm_value dump_threads(vm_thread *thread, vm_value *arguments)
         return VM_VOID;
     AUTO_FREE vm_trace *traces = vm_allocate((count + 1) * sizeof *traces);
     gc_stop_world(thread->mutator);
-    for (uint32_t i = 0; i < count; i++) {
-        const vm_thread *target = FIELD(vm_thread *, element_at(arguments[0].ref, i), JAVA_THREAD, "eetop");
-        if (target)
-            traces[i] = trace_capture(thread, target, UINT32_MAX);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        traces[i] = capture(thread, element_at(arguments[0].ref, i));
     gc_resume_world(thread->mutator);
     for (uint32_t i = 0; i < count; i++)
         if (traces[i].frames)
             element_set(thread, dumps, i, trace_to_elements(thread, traces[i]));
     return VM_REF(*dumps);
-}
-
-/* ---- StackWalker. The `anchor` of a walk is the address of its iterator. ---- */
-
-enum { CLASSES_ONLY = 0x2, FINDING_CALLER = 0x4, SHOW_HIDDEN = 0x20, LIVE_FRAMES = 0x100 };
-
-/* Returns the index after the last one filled. Collects only when it throws. */
-static int32_t fill_batch(vm_thread *thread, int64_t mode, frame_iterator *next, int32_t count, int32_t start,
-                          gc_handle buffer)
-{
-    int32_t end = start;
-    for (; next->method && end - start < count; frame_next(next)) {
-        vm_method *method = next->method;
-        if (!(mode & SHOW_HIDDEN) && method_is_hidden(method))
-            continue;
-        if (mode & FINDING_CALLER && end == start && method_is_caller_sensitive(method)) {
-            AUTO_FREE char *name = method_java_name(method);
-            throw_new(thread, "UnsupportedOperationException",
-                      "StackWalker::getCallerClass called from @CallerSensitive '%s' method", name);
-            break;
-        }
-        if (mode & CLASSES_ONLY) {
-            element_set(thread, buffer, end++, method->owner->mirror);
-        } else {
-            gc_object *info = element_at(*buffer, end++);
-            member_name_set_method(thread, GET_REF(info, JAVA_FRAME_INFO, "memberName"), method);
-            FIELD(uint32_t, info, JAVA_FRAME_INFO, "bci") = frame_bytecode_offset(next);
-        }
-    }
-    return end;
-}
-
-static bool belongs_to_walker(const vm_class *class)
-{
-    return class_is_boot(class, "java/lang/StackWalker") || class_is_boot(class, JAVA_WALKER) ||
-           (class->super && class_is_boot(class->super, JAVA_WALKER));
-}
-
-static vm_value begin_walk(vm_thread *thread, vm_value *arguments)
-{
-    int64_t mode = arguments[1].j;
-    int32_t skipped = arguments[2].i, count = arguments[3].i, start = arguments[4].i;
-    if (mode & LIVE_FRAMES) {
-        throw_unsupported(thread, "LiveStackFrame");
-        return VM_VOID;
-    }
-    frame_iterator next = frames_of(thread);
-    while (next.method && belongs_to_walker(next.method->owner))
-        frame_next(&next);
-    for (int32_t i = 0; next.method && i < skipped; i++)
-        frame_next(&next);
-    int32_t end = fill_batch(thread, mode, &next, count, start, &arguments[5].ref);
-    return call_exact(thread, KNOWN_METHOD(thread, JAVA_WALKER, "doStackWalk", "(JIIII)Ljava/lang/Object;"),
-                      &arguments[0].ref, (int64_t)(uintptr_t)&next, skipped, count, start, end);
-}
-
-static vm_value continue_walk(vm_thread *thread, vm_value *arguments)
-{
-    frame_iterator *next = (frame_iterator *)(uintptr_t)arguments[2].j;
-    return VM_INT(
-        fill_batch(thread, arguments[1].j, next, arguments[3].i, arguments[4].i, &arguments[5].ref));
-}
-
-static vm_value init_walked_element(vm_thread *thread, vm_value *arguments)
-{
-    gc_object *info = arguments[1].ref;
-    trace_element_fill(thread, &arguments[0].ref,
-                       member_name_method(GET_REF(info, JAVA_FRAME_INFO, "memberName")),
-                       FIELD(uint32_t, info, JAVA_FRAME_INFO, "bci"));
-    return VM_VOID;
 }
 
 const vm_native_entry stack_natives[] = {
@@ -186,10 +157,9 @@ const vm_native_entry stack_natives[] = {
     {"jdk/internal/misc/VM", "latestUserDefinedLoader0", NULL, latest_user_loader},
     {JAVA_THROWABLE, "fillInStackTrace", NULL, fill_in_stack_trace},
     {"java/lang/StackTraceElement", "initStackTraceElements", NULL, init_elements},
-    {"java/lang/StackTraceElement", "initStackTraceElement", NULL, init_walked_element},
     {"java/lang/NullPointerException", "getExtendedNPEMessage", NULL, extended_null_message},
     {JAVA_THREAD, "dumpThreads", NULL, dump_threads},
-    {JAVA_WALKER, "callStackWalk", NULL, begin_walk},
-    {JAVA_WALKER, "fetchStackFrames", NULL, continue_walk},
+    {JAVA_THREAD, "getStackTrace0", NULL, dump_thread},
+    {SNAPSHOT, "create", NULL, snapshot_thread},
     {0},
 };

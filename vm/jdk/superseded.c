@@ -31,7 +31,14 @@
     X(InvokeMethod) X(IsArrayClass) X(IsHiddenClass) X(IsInterface) X(IsPrimitiveClass) X(IsRecord)          \
     X(LatestUserDefinedLoader) X(MoreStackWalk) X(NewArray) X(NewInstanceFromConstructor) X(NewMultiArray)   \
     X(PhantomReferenceRefersTo) X(ReferenceClear) X(ReferenceRefersTo) X(SetArrayElement)                    \
-    X(SetBootLoaderUnnamedModule) X(SetClassSigners) X(GetManagement) X(CurrentThread)
+    X(SetBootLoaderUnnamedModule) X(SetClassSigners) X(GetManagement) X(CurrentThread)                       \
+    X(CreateThreadSnapshot) X(CurrentCarrierThread) X(EnsureMaterializedForStackWalk_func)                   \
+    X(ExpandStackFrameInfo) X(FindScopedValueBindings) X(GetClassFileVersion) X(GetNextThreadIdOffset)       \
+    X(GetStackTrace) X(IsContinuationsSupported) X(IsForeignLinkerSupported)                                 \
+    X(PrintWarningAtDynamicAgentLoad) X(RegisterContinuationMethods) X(ScopedValueCache) X(SetCurrentThread) \
+    X(SetScopedValueCache) X(SetStackWalkContinuation) X(SleepNanos) X(TakeVirtualThreadListToUnblock)       \
+    X(VirtualThreadDisableSuspend) X(VirtualThreadEnd) X(VirtualThreadHideFrames) X(VirtualThreadMount)      \
+    X(VirtualThreadPinnedEvent) X(VirtualThreadStart) X(VirtualThreadUnmount)
 /* clang-format on */
 
 SUPERSEDED(DEFINE_SUPERSEDED)

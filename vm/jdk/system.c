@@ -25,7 +25,7 @@ static bool put_string(JNIEnv *env, jobjectArray array, size_t index, const char
 /* When the launcher runs a source file, its compiler has to see the guest API too. Otherwise NULL. */
 static char *compiler_class_path(void)
 {
-    static const char launcher[] = "jdk.compiler/com.sun.tools.javac.launcher.Main ";
+    const char *launcher = vm.release->source_launcher;
     const char *command = options_property(&vm.options, "sun.java.command");
     if (!command || strncmp(command, launcher, strlen(launcher)) != 0)
         return NULL;
@@ -75,7 +75,7 @@ JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env)
         {"sun.management.compiler", vm.options.compiler.is_enabled ? "Tenure compiler" : NULL},
         {"java.vm.specification.name", "Java Virtual Machine Specification"},
         {"java.vm.specification.vendor", "Oracle Corporation"},
-        {"java.vm.specification.version", "17"},
+        {"java.vm.specification.version", vm.release->name},
         {"jdk.debug", "release"},
         {"env.class.path", compiled_against},
     };
@@ -172,6 +172,17 @@ JNIEXPORT jint JVM_ActiveProcessorCount(void)
 JNIEXPORT jboolean JVM_IsUseContainerSupport(void)
 {
     return true;
+}
+
+/* Only -XshowSettings:system asks. The limits of a control group are heeded whoever set them. */
+JNIEXPORT jboolean JVM_IsContainerized(void)
+{
+    return JVM_IsUseContainerSupport();
+}
+
+JNIEXPORT jboolean JVM_IsPreviewEnabled(void)
+{
+    return vm.options.enable_preview;
 }
 
 JNIEXPORT jboolean JVM_SupportsCX8(void)

@@ -1,5 +1,6 @@
 /* The natives of java.lang.Thread, and those of Object that concern monitors. */
 #include "vm/classes/known.h"
+#include "vm/frames/iterator.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/natives.h"
 #include "vm/objects/object.h"
@@ -27,7 +28,32 @@ static vm_value object_notify_all(vm_thread *thread, vm_value *arguments)
     return VM_VOID;
 }
 
+static void sleep_for(vm_thread *thread, int64_t count, int64_t unit_ns)
+{
+    if (count < 0) {
+        throw_new(thread, "IllegalArgumentException", "timeout value is negative");
+        return;
+    }
+    int64_t deadline = deadline_after(count, unit_ns);
+    thread->waited_count++;
+    thread_set_status(thread, THREAD_SLEEPING);
+    while (!thread_is_interrupted(thread) && thread_await(thread, deadline))
+        continue;
+    thread_set_status(thread, THREAD_RUNNABLE);
+    thread_throw_if_interrupted(thread, "sleep interrupted");
+}
+
+/* The library counts in it. It gives the main thread a lower id by itself. */
+static int64_t next_thread_id = 4;
+
+SIMPLE_NATIVE(sleep_ns, (sleep_for(thread, a[0].j, 1), VM_VOID))
+SIMPLE_NATIVE(next_id_address, VM_LONG((intptr_t)&next_thread_id))
+
 const vm_native_entry thread_natives[] = {
+    {JAVA_THREAD, "sleep0", NULL, sleep_ns},
+    {JAVA_THREAD, "sleepNanos0", NULL, sleep_ns},
+    {JAVA_THREAD, "getNextThreadIdOffset", NULL, next_id_address},
+    {"java/lang/Object", "wait0", NULL, object_wait},
     {"java/lang/Object", "wait", "(J)V", object_wait},
     {"java/lang/Object", "notify", NULL, object_notify},
     {"java/lang/Object", "notifyAll", NULL, object_notify_all},
@@ -43,17 +69,7 @@ JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object)
 JNIEXPORT void JVM_Sleep(JNIEnv *env, UNUSED jclass class, jlong milliseconds)
 {
     VM_ENTER(env);
-    if (milliseconds < 0) {
-        throw_new(thread, "IllegalArgumentException", "timeout value is negative");
-        return;
-    }
-    int64_t deadline = deadline_after(milliseconds, 1000000);
-    thread->waited_count++;
-    thread_set_status(thread, THREAD_SLEEPING);
-    while (!thread_is_interrupted(thread) && thread_await(thread, deadline))
-        continue;
-    thread_set_status(thread, THREAD_RUNNABLE);
-    thread_throw_if_interrupted(thread, "sleep interrupted");
+    sleep_for(thread, milliseconds, NS_PER_MS);
 }
 
 JNIEXPORT void JVM_Yield(UNUSED JNIEnv *env, UNUSED jclass class)
@@ -96,11 +112,20 @@ static void hold_thread(vm_thread *thread, void *data)
     held->threads[held->count++] = gc_hold(held->mutator, thread->object);
 }
 
+/* The root container lists the threads of a dump, and has no record of its own of a bound virtual thread. */
+static bool is_asked_for_dump(const vm_thread *thread)
+{
+    FOR_EACH_FRAME(frame, thread)
+        if (class_is_boot(frame.method->owner, "jdk/internal/vm/ThreadContainers$RootContainer"))
+            return true;
+    return false;
+}
+
 JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, UNUSED jclass class)
 {
     VM_ENTER(env);
     held_threads held = {.mutator = thread->mutator};
-    threads_for_each(hold_thread, &held);
+    (is_asked_for_dump(thread) ? threads_for_each : platform_threads_for_each)(hold_thread, &held);
     gc_object *array = array_new_of(thread, KNOWN_CLASS(thread, JAVA_THREAD), held.count);
     for (int32_t i = 0; array && i < held.count; i++)
         gc_store(thread->mutator, &ARRAY_ELEMENTS(gc_ref, array)[i], *held.threads[i]);

@@ -4,7 +4,28 @@
 
 #include "vm/natives/entry.h"
 
-extern const struct JNINativeInterface_ jni_functions;
+/* The VM may be built with the jni.h of any hosted release. */
+#ifndef JNI_VERSION_21
+#define JNI_VERSION_19 0x00130000
+#define JNI_VERSION_20 0x00140000
+#define JNI_VERSION_21 0x00150000
+#endif
+#ifndef JNI_VERSION_24
+#define JNI_VERSION_24 0x00180000
+#endif
+
+/* JNI's table, with the functions that later releases have added after GetModule. */
+typedef union {
+    struct JNINativeInterface_ declared;
+    struct {
+        void *of_jdk_17[offsetof(struct JNINativeInterface_, GetModule) / sizeof(void *) + 1];
+        jboolean (*IsVirtualThread)(JNIEnv *env, jobject object);
+        jlong (*GetStringUTFLengthAsLong)(JNIEnv *env, jstring string);
+    };
+} jni_table;
+
+JNIEnv jni_functions(void);
+jlong jni_GetStringUTFLengthAsLong(JNIEnv *env, jstring string);
 
 bool jni_version_is_supported(jint version);
 gc_object *direct_buffer_new(vm_thread *thread, void *address, int64_t capacity);
@@ -63,7 +84,7 @@ gc_object *direct_buffer_new(vm_thread *thread, void *address, int64_t capacity)
     F(GetPrimitiveArrayCritical) F(ReleasePrimitiveArrayCritical)
 /* clang-format on */
 
-#define JNI_AS_DECLARATION(name) __typeof__(*jni_functions.name) jni_##name;
+#define JNI_AS_DECLARATION(name) __typeof__(*((JNIEnv)NULL)->name) jni_##name;
 JNI_FUNCTIONS(JNI_AS_DECLARATION)
 
 static inline jclass jni_local_class(vm_thread *thread, const vm_class *class)

@@ -212,8 +212,10 @@ gc_object *direct_buffer_new(vm_thread *thread, void *address, int64_t capacity)
         throw_new(thread, "IllegalArgumentException", "a buffer cannot hold %ld bytes", capacity);
         return NULL;
     }
-    return call_new(thread, KNOWN_METHOD(thread, "java/nio/DirectByteBuffer", "<init>", "(JI)V"),
-                    (int64_t)(uintptr_t)address, (int32_t)capacity);
+    vm_method *constructor = RELEASE_METHOD(thread, new_direct_buffer);
+    if (constructor && strchr(constructor->descriptor, 'I'))
+        return call_new(thread, constructor, (int64_t)(uintptr_t)address, (int32_t)capacity);
+    return call_new(thread, constructor, (int64_t)(uintptr_t)address, capacity);
 }
 
 static const gc_object *direct_buffer(vm_thread *thread, jobject reference)

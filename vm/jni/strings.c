@@ -94,10 +94,15 @@ jstring jni_NewStringUTF(JNIEnv *env, const char *text)
     return jni_local(thread, string_from_utf8(thread, text));
 }
 
-jsize jni_GetStringUTFLength(JNIEnv *env, jstring string)
+jlong jni_GetStringUTFLengthAsLong(JNIEnv *env, jstring string)
 {
     VM_ENTER(env);
-    size_t size = read_utf8(thread, string, 0, chars_of(thread, string).length, NULL);
+    return (jlong)read_utf8(thread, string, 0, chars_of(thread, string).length, NULL);
+}
+
+jsize jni_GetStringUTFLength(JNIEnv *env, jstring string)
+{
+    jlong size = jni_GetStringUTFLengthAsLong(env, string);
     return size > INT32_MAX ? INT32_MAX : (jsize)size;
 }
 

@@ -32,7 +32,7 @@ static bool read_from_image(const char *module, const char *class_name, bc_bytes
 {
     AUTO_FREE char *resource = vm_format("%s.class", class_name);
     int64_t size;
-    int64_t location = image.find(image.file, module, "17", resource, &size);
+    int64_t location = image.find(image.file, module, vm.release->name, resource, &size);
     if (!location)
         return false;
     char *buffer = vm_reallocate(NULL, (size_t)size);

@@ -25,8 +25,36 @@ static bool is_foreign(const vm_definition *definition)
            strncmp(definition->source, "jrt:/", strlen("jrt:/")) != 0;
 }
 
+/* The parser reads the files of every release, and a JDK runs none newer than its own. */
+static bool check_version(vm_thread *thread, const vm_definition *definition)
+{
+    enum { MINOR_AT = 4, MAJOR_AT = 6, HEADER_BYTES = 8, FIRST_WITH_PREVIEWS = 56 };
+    bc_bytes file = definition->bytes;
+    if (file.length < HEADER_BYTES || memcmp(file.data, "\xCA\xFE\xBA\xBE", MINOR_AT) != 0)
+        return true;
+    int minor = bc_u16(file.data + MINOR_AT), major = bc_u16(file.data + MAJOR_AT);
+    int wanted = major - BC_VERSION_OF_JAVA_0, hosted = vm.release->number;
+    const char *name = definition->name ? definition->name : "<Unknown>";
+    if (wanted > hosted)
+        throw_new(
+            thread, "UnsupportedClassVersionError",
+            "%s (class file version %d.%d) is for Java %d, and Tenure is running on JDK %d: compile with "
+            "--release %d%s",
+            name, major, minor, wanted, hosted, hosted,
+            major <= BC_NEWEST_VERSION ? ", or set TENURE_JDK to a newer JDK" : "");
+    else if (wanted < hosted && major >= FIRST_WITH_PREVIEWS && minor == UINT16_MAX)
+        throw_new(
+            thread, "UnsupportedClassVersionError",
+            "%s (class file version %d.%d) needs the preview features of Java %d, and Tenure is running on "
+            "JDK %d",
+            name, major, minor, wanted, hosted);
+    return !thread->exception;
+}
+
 static const bc_class *parse(vm_thread *thread, bc_arena *arena, const vm_definition *definition)
 {
+    if (!check_version(thread, definition))
+        return NULL;
     uint8_t *copy = bc_arena_allocate(arena, definition->bytes.length);
     memcpy(copy, definition->bytes.data, definition->bytes.length);
     bc_error error;
@@ -124,7 +152,7 @@ static bool build(vm_thread *thread, vm_class *class)
     class_build_fields(class);
     build_methods(class);
     *class_resolved(class, class->file->this_index) = class;
-    class->has_finalizer = has_finalizer(class);
+    class->has_finalizer = !vm.options.disable_finalization && has_finalizer(class);
     class->strength = strength_of(class);
 
     const vm_method *final = class_build_vtable(class);

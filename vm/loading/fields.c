@@ -4,12 +4,8 @@
 #include "vm/loading/metaspace.h"
 #include <string.h>
 
-static const struct {
-    const char *class, *name, *descriptor;
-} injected_fields[] = {
+static const vm_member_name injected_fields[] = {
     {JAVA_CLASS, "vm_class", "J"},
-    {JAVA_CLASS, "protectionDomain", "Ljava/lang/Object;"},
-    {JAVA_CLASS, "signers", "Ljava/lang/Object;"},
     {JAVA_CLASS, "cells", "Ljava/lang/Object;"},
     {JAVA_CLASS_LOADER, "vm_loader", "J"},
     {JAVA_CLASS_LOADER, "cells", "Ljava/lang/Object;"},
@@ -18,6 +14,7 @@ static const struct {
     {JAVA_CALL_SITE, "vm_is_folded", "Z"},
     {JAVA_CALL_SITE, "vm_changes", "B"},
     {GUEST_PTR, "address", "J"},
+    {0},
 };
 
 /* In the order of preference, which keeps references together. */
@@ -73,11 +70,6 @@ static gc_shape place_fields(vm_class *class, gc_shape base, uint16_t wanted)
     return shape;
 }
 
-static bool is_injected_into(const vm_class *class, size_t row)
-{
-    return class->loader == vm.boot_loader && strcmp(class->name, injected_fields[row].class) == 0;
-}
-
 static vm_field new_field(vm_class *class, const char *name, const char *descriptor, const bc_member *source)
 {
     return (vm_field){.owner = class,
@@ -88,11 +80,27 @@ static vm_field new_field(vm_class *class, const char *name, const char *descrip
                       .type = descriptor_type(descriptor)};
 }
 
+/* Counts the fields that the VM adds, and stores them if there is room. */
+static uint32_t inject_fields(vm_class *class, vm_field *room)
+{
+    const vm_member_name *const tables[] = {injected_fields, vm.release->injected_fields};
+    uint32_t count = 0;
+    for (size_t i = 0; class->loader == vm.boot_loader && i < COUNT_OF(tables); i++) {
+        for (const vm_member_name *row = tables[i]; row->class; row++) {
+            if (strcmp(class->name, row->class) != 0)
+                continue;
+            if (room)
+                room[count] = new_field(class, row->name, row->descriptor, NULL);
+            count++;
+        }
+    }
+    return count;
+}
+
 void class_build_fields(vm_class *class)
 {
     class->field_count = class->file->field_count;
-    for (size_t row = 0; row < COUNT_OF(injected_fields); row++)
-        class->injected_field_count += is_injected_into(class, row);
+    class->injected_field_count = inject_fields(class, NULL);
 
     vm_field *field = class->fields =
         METASPACE_NEW(class, vm_field, class->field_count + class->injected_field_count);
@@ -101,9 +109,8 @@ void class_build_fields(vm_class *class)
         *field++ = new_field(class, class_utf8(class, source->name_index),
                              class_utf8(class, source->descriptor_index), source);
     }
-    for (size_t row = 0; class->injected_field_count && row < COUNT_OF(injected_fields); row++)
-        if (is_injected_into(class, row))
-            *field++ = new_field(class, injected_fields[row].name, injected_fields[row].descriptor, NULL);
+    if (class->injected_field_count)
+        inject_fields(class, field);
 
     gc_shape base = class->super ? class->super->instance_shape : (gc_shape){.size_bytes = sizeof(gc_object)};
     class->instance_shape = place_fields(class, base, 0);

@@ -74,6 +74,8 @@ bool class_create_mirror(vm_thread *thread, vm_class *class)
     SET_REF(thread, mirror, JAVA_CLASS, "classLoader", loader_object(thread, class->loader));
     if (class->component)
         SET_REF(thread, mirror, JAVA_CLASS, "componentType", class->component->mirror);
+    if (vm.release->complete_mirror)
+        vm.release->complete_mirror(class);
     if (class->layout && !class->is_permanent)
         gc_layout_set_owner(vm.heap, class->layout, mirror);
     module_assign(thread, class);

@@ -9,6 +9,7 @@
 #include "vm/loading/loader.h"
 #include "vm/loading/metaspace.h"
 #include "vm/objects/strings.h"
+#include "vm/release.h"
 #include "vm/threads/thread.h"
 #include <string.h>
 
@@ -121,12 +122,23 @@ vm_class *resolve_class(vm_thread *thread, vm_class *from, uint16_t index)
     return resolve_once(thread, from, index, find_class);
 }
 
+static void throw_no_such_field(vm_thread *thread, const vm_class *named, const char *name,
+                                const char *descriptor)
+{
+    AUTO_FREE char *class = class_java_name(named), *type = descriptor_java_name(descriptor);
+    if (vm.release->describes_missing_field)
+        throw_new(thread, "NoSuchFieldError", "Class %s does not have member field '%s %s'", class, type,
+                  name);
+    else
+        throw_new(thread, "NoSuchFieldError", "%s", name);
+}
+
 vm_field *resolve_field_in(vm_thread *thread, vm_class *from, vm_class *named, const char *name,
                            const char *descriptor)
 {
     vm_field *field = class_find_field(named, name, descriptor);
     if (!field)
-        throw_new(thread, "NoSuchFieldError", "%s", name);
+        throw_no_such_field(thread, named, name, descriptor);
     if (!field || !access_check_field(thread, from, named, field))
         return NULL;
     return constraints_impose(thread, from, field->owner, name, descriptor) ? field : NULL;

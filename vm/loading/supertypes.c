@@ -4,6 +4,8 @@
 #include "vm/loading/loader.h"
 #include "vm/loading/metaspace.h"
 #include "vm/loading/modules.h"
+#include "vm/objects/strings.h"
+#include "vm/release.h"
 #include "vm/threads/thread.h"
 #include <string.h>
 
@@ -71,6 +73,37 @@ static bool permits(const vm_class *super, const vm_class *class)
            class_is_listed(super, permitted, class);
 }
 
+static char *module_or_package(const vm_class *class, bool is_module)
+{
+    if (is_module)
+        return string_to_utf8(module_name(class)) ?: vm_format("unnamed module");
+    AUTO_FREE char *package = vm_format("%.*s", (int)package_length(class->name), class->name);
+    return *package ? java_name_of(package) : vm_format("unnamed");
+}
+
+static void explain_sealing(vm_thread *thread, const vm_class *class, const vm_class *super)
+{
+    AUTO_FREE char *name = class_java_name(class), *super_name = class_java_name(super);
+    bool by_module = !classes_share_module(super, class);
+    if (!by_module && (class->access & BC_ACC_PUBLIC || classes_share_package(super, class))) {
+        throw_new(thread, "IncompatibleClassChangeError",
+                  "Failed listed permitted subclass check: class %s is not a permitted subclass of %s", name,
+                  super_name);
+        return;
+    }
+    const char *unit = by_module ? "module" : "package", *loader = by_module ? "loader" : "classloader";
+    AUTO_FREE char *place = module_or_package(class, by_module),
+                   *super_place = module_or_package(super, by_module);
+    AUTO_FREE char *own_loader = loader_java_name(thread, class->loader);
+    AUTO_FREE char *super_loader = loader_java_name(thread, super->loader);
+    throw_new(
+        thread, "IncompatibleClassChangeError",
+        "Failed same %s check: %ssubclass %s is in %s '%s' with %s %s, and sealed class %s is in %s '%s' "
+        "with %s %s",
+        unit, by_module ? "" : "non-public ", name, unit, place, loader, own_loader, super_name, unit,
+        super_place, loader, super_loader);
+}
+
 static bool check_supertype(vm_thread *thread, const vm_class *class, const vm_class *super)
 {
     bool is_permitted = permits(super, class), is_interface = class_is_interface(super);
@@ -80,6 +113,10 @@ static bool check_supertype(vm_thread *thread, const vm_class *class, const vm_c
         return module_check_access(thread, class, super,
                                    is_interface ? "superinterface check failed: "
                                                 : "superclass access check failed: ");
+    if (!is_permitted && vm.release->explains_sealing) {
+        explain_sealing(thread, class, super);
+        return false;
+    }
     AUTO_FREE char *name = class_java_name(class), *super_name = class_java_name(super);
     if (is_permitted) {
         AUTO_FREE char *origins = classes_describe_origins(thread, class, super);

@@ -62,7 +62,8 @@ static void announce(vm_thread *thread, const collection_record *record)
     if (!class_is_boot(class_of(*bean), COLLECTOR) ||
         !call_exact(thread, KNOWN_METHOD(thread, COLLECTOR, "hasListeners", "()Z"), bean).i)
         return;
-    vm_method *get_builder = KNOWN_METHOD(thread, COLLECTOR, "getGcInfoBuilder", NULL);
+    vm_method *get_builder =
+        KNOWN_METHOD(thread, COLLECTOR, "getGcInfoBuilder", "()L" MANAGEMENT_EXTENSION "GcInfoBuilder;");
     gc_handle builder = gc_hold(mutator, call_exact(thread, get_builder, bean).ref);
     gc_handle info = gc_hold(mutator, collection_info_new(thread, record, builder));
     const char *words[] = {manager_name(record->manager),
@@ -71,8 +72,11 @@ static void announce(vm_thread *thread, const collection_record *record)
     gc_handle texts[COUNT_OF(words)];
     for (size_t i = 0; i < COUNT_OF(words); i++)
         texts[i] = gc_hold(mutator, string_from_utf8(thread, words[i]));
-    call_exact(thread, KNOWN_METHOD(thread, COLLECTOR, "createGCNotification", NULL), bean,
-               wall_clock_ns() / NS_PER_MS, texts[0], texts[1], texts[2], info);
+    call_exact(
+        thread,
+        KNOWN_METHOD(thread, COLLECTOR, "createGCNotification",
+                     "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V"),
+        bean, wall_clock_ns() / NS_PER_MS, texts[0], texts[1], texts[2], info);
 }
 
 static void notify_forever(vm_thread *thread)

@@ -4,6 +4,7 @@
 #include "vm/natives/natives.h"
 #include "vm/reflect/mirrors.h"
 #include "vm/runtime/backtrace.h"
+#include "vm/threads/attributes.h"
 #include "vm/threads/monitor.h"
 
 #define THREAD_BEAN MANAGEMENT "ThreadImpl"
@@ -38,7 +39,7 @@ static void read_time(vm_thread *thread, void *data)
 static int64_t cpu_time(const vm_thread *thread, int64_t id, bool is_user_only)
 {
     time_query query = {id ? id : id_of(thread->object), -1, is_user_only};
-    threads_for_each(read_time, &query);
+    platform_threads_for_each(read_time, &query);
     return query.time_ns;
 }
 
@@ -94,7 +95,9 @@ static bool is_parked(int32_t status)
 static void add_thread(vm_thread *thread, void *data)
 {
     snapshot *all = data;
-    int32_t status = FIELD(int32_t, thread->object, JAVA_THREAD, "threadStatus");
+    if (!thread_attributes(thread->object))
+        return;
+    int32_t status = THREAD_ATTRIBUTE(int32_t, thread->object, thread_status);
     gc_object *awaited =
         is_parked(status) ? GET_REF(thread->object, JAVA_THREAD, "parkBlocker") : thread->blocked_on;
     all->threads = vm_reallocate(all->threads, ++all->count * sizeof *all->threads);
@@ -133,7 +136,7 @@ static snapshot snapshot_take(vm_thread *thread, uint32_t max_depth)
     if (!ownable)
         return all;
     gc_stop_world(thread->mutator);
-    threads_for_each(add_thread, &all);
+    platform_threads_for_each(add_thread, &all);
     for (thread_state *state = all.threads; state < all.threads + all.count; state++) {
         find_owner(&all, state, ownable);
         state->trace = trace_capture(thread, state->thread, max_depth);

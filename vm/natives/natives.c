@@ -69,19 +69,22 @@ static char *jni_name(const vm_method *method, bool with_parameters)
     return name;
 }
 
-static void *find_in_libjava(vm_thread *thread UNUSED, const vm_loader *loader, const char *name)
+static void *find_in_libjava(vm_thread *thread UNUSED, const vm_method *method, const char *name)
 {
-    return loader == vm.boot_loader ? dlsym(libjava, name) : NULL;
+    return method->owner->loader == vm.boot_loader ? dlsym(libjava, name) : NULL;
 }
 
-static void *find_in_loaded_libraries(vm_thread *thread, const vm_loader *loader, const char *name)
+static void *find_in_loaded_libraries(vm_thread *thread, const vm_method *method, const char *name)
 {
     GC_SCOPE(thread->mutator);
-    vm_method *find =
-        KNOWN_METHOD(thread, JAVA_CLASS_LOADER, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J");
-    gc_handle string = gc_hold(thread->mutator, string_from_utf8(thread, name));
-    gc_handle object = gc_hold(thread->mutator, loader_object(thread, loader));
-    return (void *)(uintptr_t)call_exact(thread, find, object, string).j;
+    vm_method *find = RELEASE_METHOD(thread, find_native);
+    gc_handle entry = HOLD(string_from_utf8(thread, name));
+    gc_handle loader = HOLD(loader_object(thread, method->owner->loader));
+    if (!find || find->argument_count == 2)
+        return (void *)(uintptr_t)call_exact(thread, find, loader, entry).j;
+    /* This form warns about a module that has not been given native access. */
+    gc_handle java_name = HOLD(string_from_utf8(thread, method->name));
+    return (void *)(uintptr_t)call_exact(thread, find, loader, &method->owner->mirror, entry, java_name).j;
 }
 
 void *native_find_function(vm_thread *thread, vm_method *method)
@@ -89,8 +92,7 @@ void *native_find_function(vm_thread *thread, vm_method *method)
     enum { NAMES = 2, PLACES = 2 };
     for (int attempt = 0; attempt < NAMES * PLACES; attempt++) {
         AUTO_FREE char *name = jni_name(method, attempt % NAMES);
-        void *function = (attempt < NAMES ? find_in_libjava
-                                          : find_in_loaded_libraries)(thread, method->owner->loader, name);
+        void *function = (attempt < NAMES ? find_in_libjava : find_in_loaded_libraries)(thread, method, name);
         if (function || thread->exception)
             return function;
     }

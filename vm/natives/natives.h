@@ -12,6 +12,9 @@ typedef struct {
     vm_native function;            /* NULL leaves the method to JNI */
 } vm_native_entry;
 
+/* Each table in turn, then NULL. */
+const vm_native_entry *native_table(size_t index);
+
 /* Defines a native that is one expression, which reads the arguments as a[0], a[1] ... */
 #define SIMPLE_NATIVE(name, expression)                                \
     static vm_value name(vm_thread *thread UNUSED, vm_value *a UNUSED) \

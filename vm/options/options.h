@@ -71,7 +71,7 @@ typedef struct {
 
     bool verify;
     bool verbose_class; /* some log wants observe_class_loaded */
-    bool enable_preview;
+    bool enable_preview, disable_finalization;
     bool disable_explicit_gc;
     bool exit_on_out_of_memory;
     bool early_free; /* only if the collector can */

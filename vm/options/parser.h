@@ -62,8 +62,8 @@ extern const char options_harmless[], options_of_other_collectors[], options_lef
 
 option_setter set_switch, set_opposite, set_true, set_number, set_size, set_percentage, set_text, set_nothing;
 option_setter set_collector, set_serial, set_epsilon, set_young_size, set_tenuring_threshold,
-    set_always_tenure, set_never_tenure, set_gc_percent, set_stack_size, set_direct_memory, set_verification;
-option_setter set_execution_mode;
+    set_always_tenure, set_never_tenure, set_gc_percent, set_stack_size, set_direct_memory, set_verification,
+    set_finalization, set_unsafe_access, set_execution_mode;
 option_setter set_property, set_module_property, add_module_property, add_boot_class_path, add_assertion,
     set_system_assertions;
 option_setter add_log, add_verbose_log, add_old_style_log;

@@ -362,3 +362,18 @@ bool add_module_property(option_parser *parser, const given_option *option)
                         option_format(parser->options, "jdk.module.%s.%zu", option->row->text, number),
                         option->value);
 }
+
+bool set_finalization(option_parser *parser, const given_option *option)
+{
+    if (!option_list_matches("enabled disabled", option->value, strlen(option->value)))
+        return refuse_value(parser, option, "enabled or disabled");
+    parser->options->disable_finalization = strcmp(option->value, "disabled") == 0;
+    return true;
+}
+
+bool set_unsafe_access(option_parser *parser, const given_option *option)
+{
+    if (!option_list_matches("allow warn debug deny", option->value, strlen(option->value)))
+        return refuse_value(parser, option, "allow, warn, debug or deny");
+    return add_property(parser->options, "sun.misc.unsafe.memory.access", option->value);
+}

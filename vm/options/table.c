@@ -174,7 +174,9 @@ const option_row option_table[] = {
     PREFIX("-Xverify", ":remote|none", set_verification, "Whether classes from outside the JDK are verified",
            DEFAULT("remote")),
     PREFIX("-Xbootclasspath/a:", "PATH", add_boot_class_path, "More places for the boot loader to look"),
-    PLAIN("--enable-preview", set_true, "Accept classes that use Java 17's preview features", FIELD(enable_preview)),
+    PLAIN("--enable-preview", set_true, "Accept classes that use the JDK's preview features", FIELD(enable_preview)),
+    PREFIX("--finalization=", "enabled|disabled", set_finalization, "Whether finalizers run, from JDK 21",
+           DEFAULT("enabled")),
     PLAIN("-Xrs", set_true, "Leave SIGINT, SIGTERM, SIGHUP and SIGQUIT alone", FIELD(reduce_signals)),
     SWITCH("ReduceSignalUsage", set_switch, NULL, FIELD(reduce_signals)),
     SWITCH("IgnoreUnrecognizedVMOptions", set_nothing, "Pass over unknown options", DEFAULT("off")),
@@ -188,6 +190,8 @@ const option_row option_table[] = {
     PREFIX("--add-opens=", "", add_module_property, NULL, .text = "addopens"),
     PREFIX("--patch-module=", "", add_module_property, NULL, .text = "patch"),
     PREFIX("--enable-native-access=", "", add_module_property, NULL, .text = "enable.native.access"),
+    PREFIX("--illegal-native-access=", "", set_module_property, NULL, .text = "illegal.native.access"),
+    PREFIX("--sun-misc-unsafe-memory-access=", "", set_unsafe_access, NULL),
     {0},
 };
 /* clang-format on */

@@ -80,5 +80,8 @@ static vm_value new_instance(vm_thread *thread, vm_value *arguments)
 const vm_native_entry reflective_call_natives[] = {
     {"jdk/internal/reflect/NativeMethodAccessorImpl", "invoke0", NULL, invoke_method},
     {"jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0", NULL, new_instance},
+    {"jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", "invoke0", NULL, invoke_method},
+    {"jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", "newInstance0", NULL,
+     new_instance},
     {0},
 };

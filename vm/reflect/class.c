@@ -20,6 +20,17 @@ static gc_object *class_bytes(vm_thread *thread, const vm_class *class, const ch
     return class->file ? attribute_bytes(thread, class, class->file->attributes, attribute) : NULL;
 }
 
+/* The minor version, then the major. An array has its element's, and a primitive the newest. */
+static uint32_t file_version(const vm_class *class)
+{
+    while (class->component)
+        class = class->component;
+    return class->file ? (uint32_t) class->file->minor_version << 16 | class->file->major_version
+                       : vm.release->class_file_version;
+}
+
+CLASS_QUERY(version, VM_INT(file_version(class)))
+CLASS_QUERY(raw_flags, VM_INT(class->component ? 0 : class->access))
 CLASS_QUERY(is_record, VM_INT(class->file &&class->file->components))
 CLASS_QUERY(init_name, VM_REF(class_name_string(thread, class)))
 CLASS_QUERY(interfaces, VM_REF(mirror_array(thread, class->interfaces, class->interface_count)))
@@ -154,6 +165,8 @@ static vm_value pool_unsupported(vm_thread *thread, vm_value *arguments UNUSED)
 const vm_native_entry class_natives[] = {
     {JAVA_CLASS, "isAssignableFrom", NULL, is_assignable_from_null},
     {JAVA_CLASS, "isRecord0", NULL, is_record},
+    {JAVA_CLASS, "getClassFileVersion0", NULL, version},
+    {JAVA_CLASS, "getClassAccessFlagsRaw0", NULL, raw_flags},
     {JAVA_CLASS, "initClassName", NULL, init_name},
     {JAVA_CLASS, "getInterfaces0", NULL, interfaces},
     {JAVA_CLASS, "getSigners", NULL, get_signers},

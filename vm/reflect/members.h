@@ -15,6 +15,7 @@ vm_method *reflected_method(gc_object *executable);
 vm_field *reflected_field(gc_object *field);
 
 /* The flags that Java code may see. */
+uint16_t class_modifiers(const vm_class *class);
 uint16_t method_modifiers(const vm_method *method);
 uint16_t field_modifiers(const vm_field *field);
 bool field_is_trusted_final(const vm_field *field); /* not even reflection may set it */

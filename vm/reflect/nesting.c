@@ -4,6 +4,7 @@
 #include "vm/loading/resolve.h"
 #include "vm/natives/natives.h"
 #include "vm/objects/strings.h"
+#include "vm/reflect/members.h"
 #include "vm/reflect/mirrors.h"
 
 /* A row of the InnerClasses attribute. All but the flags are constant indices, or 0. */
@@ -41,10 +42,10 @@ static inner_row find_inner_row(const vm_class *holder, const vm_class *class)
     return (inner_row){0};
 }
 
-static uint16_t modifiers_of(const vm_class *class)
+uint16_t class_modifiers(const vm_class *class)
 {
     if (class->component)
-        return (modifiers_of(class->component) & (BC_ACC_PUBLIC | BC_ACC_PRIVATE | BC_ACC_PROTECTED)) |
+        return (class_modifiers(class->component) & (BC_ACC_PUBLIC | BC_ACC_PRIVATE | BC_ACC_PROTECTED)) |
                BC_ACC_ABSTRACT | BC_ACC_FINAL;
     inner_row row = find_inner_row(class, class);
     return (row.inner ? row.flags : class->access) & ~(BC_ACC_SUPER | BC_ACC_MODULE);
@@ -56,7 +57,7 @@ static vm_value modifiers(vm_thread *thread UNUSED, vm_value *arguments)
     vm_class *class = class_argument(arguments[0]);
     uint16_t flags = __atomic_load_n(&class->modifiers, __ATOMIC_RELAXED);
     if (!flags)
-        __atomic_store_n(&class->modifiers, flags = modifiers_of(class) | KNOWN, __ATOMIC_RELAXED);
+        __atomic_store_n(&class->modifiers, flags = class_modifiers(class) | KNOWN, __ATOMIC_RELAXED);
     return VM_INT(flags & ~KNOWN);
 }
 

@@ -93,9 +93,8 @@ static trace_size measure(frame_iterator rest, uint32_t limit)
 
 /* ---- Throwables ---- */
 
-static saved_trace *saved_trace_of(gc_object *throwable)
+static saved_trace *saved_trace_in(gc_object *backtrace)
 {
-    gc_object *backtrace = GET_REF(throwable, JAVA_THROWABLE, "backtrace");
     return backtrace ? (saved_trace *)ARRAY_ELEMENTS(int64_t, element_at(backtrace, 0)) : NULL;
 }
 
@@ -150,15 +149,20 @@ void backtrace_fill_reserved(vm_thread *thread, gc_object *throwable)
          RESERVED_FRAMES);
 }
 
+vm_trace backtrace_saved_frames(gc_object *backtrace)
+{
+    saved_trace *saved = saved_trace_in(backtrace);
+    return saved ? (vm_trace){saved->frames, saved->depth} : (vm_trace){0};
+}
+
 vm_trace backtrace_frames(gc_object *throwable)
 {
-    saved_trace *saved = saved_trace_of(throwable);
-    return saved ? (vm_trace){saved->frames, saved->depth} : (vm_trace){0};
+    return backtrace_saved_frames(GET_REF(throwable, JAVA_THROWABLE, "backtrace"));
 }
 
 bool backtrace_starts_at_origin(gc_object *throwable)
 {
-    const saved_trace *saved = saved_trace_of(throwable);
+    const saved_trace *saved = saved_trace_in(GET_REF(throwable, JAVA_THROWABLE, "backtrace"));
     return saved && saved->starts_at_origin;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
 
 /* Good until the next collection. */
 vm_trace backtrace_frames(gc_object *throwable);
+vm_trace backtrace_saved_frames(gc_object *backtrace); /* from the Throwable's field of that name */
 /* Whether the first of those frames is where the throwable was made, with no hidden one above it. */
 bool backtrace_starts_at_origin(gc_object *throwable);
 

@@ -3,6 +3,7 @@
 #include "vm/classes/known.h"
 #include "vm/objects/object.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/attributes.h"
 #include "vm/threads/list.h"
 #include "vm/threads/monitor.h"
 
@@ -20,22 +21,25 @@ static bool construct_thread(vm_thread *thread, const char *name, gc_handle grou
     gc_object *object = thread->exception ? NULL : object_new(thread, KNOWN_CLASS(thread, JAVA_THREAD));
     if (!object)
         return false;
-    FIELD(int32_t, object, JAVA_THREAD, "priority") = NORMAL_PRIORITY;
+    if (thread_attributes(object))
+        THREAD_ATTRIBUTE(int32_t, object, thread_priority) = NORMAL_PRIORITY;
     thread_enlist(thread, object, is_daemon);
     vm_method *constructor =
         name ? KNOWN_METHOD(thread, JAVA_THREAD, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
              : KNOWN_METHOD(thread, JAVA_THREAD, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V");
     call_exact(thread, constructor, &thread->object, group, text);
-    FIELD(bool, thread->object, JAVA_THREAD, "daemon") = is_daemon;
-    return !thread->exception;
+    if (thread->exception)
+        return false;
+    THREAD_ATTRIBUTE(bool, thread->object, thread_daemon) = is_daemon;
+    thread_set_status(thread, THREAD_RUNNABLE);
+    return true;
 }
 
 bool thread_adopt(vm_thread *thread, const char *name, gc_handle group, bool is_daemon)
 {
     group = group && *group ? group : (gc_handle)main_group;
-    if (construct_thread(thread, name, group, is_daemon))
-        call_exact(thread, KNOWN_METHOD(thread, JAVA_THREAD_GROUP, "add", "(Ljava/lang/Thread;)V"), group,
-                   &thread->object);
+    if (construct_thread(thread, name, group, is_daemon) && RELEASE_HAS(add_to_thread_group))
+        call_exact(thread, RELEASE_METHOD(thread, add_to_thread_group), group, &thread->object);
     if (thread->exception && thread->object)
         thread_delist(thread);
     return !thread->exception;
@@ -47,10 +51,10 @@ bool threads_start(vm_thread *thread)
     system_group = gc_global_create(
         thread->mutator, call_new(thread, known_method(thread, JAVA_THREAD_GROUP, "<init>", "()V")));
     gc_handle name = gc_hold(thread->mutator, string_from_utf8(thread, "main"));
-    vm_method *subgroup = known_method(thread, JAVA_THREAD_GROUP, "<init>",
-                                       "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
-    main_group = gc_global_create(thread->mutator, call_new(thread, subgroup, NULL, system_group, name));
-    /* System.initPhase1 adds this thread to its group. */
+    vm_method *subgroup =
+        known_method(thread, JAVA_THREAD_GROUP, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
+    main_group = gc_global_create(thread->mutator, call_new(thread, subgroup, system_group, name));
+    /* System.initPhase1 adds this thread to its group, where groups list theirs. */
     return !thread->exception && construct_thread(thread, "main", (gc_handle)main_group, false);
 }
 
@@ -135,7 +139,7 @@ static void *run_launched(void *data)
     void (*body)(vm_thread *) = request->body;
     bool is_bound = request->is_bound = thread_bind(thread), is_runnable = is_bound;
     if (is_bound && request->object)
-        thread_enlist(thread, *request->object, FIELD(bool, *request->object, JAVA_THREAD, "daemon"));
+        thread_enlist(thread, *request->object, THREAD_ATTRIBUTE(bool, *request->object, thread_daemon));
     else if (request->is_service)
         thread_name_for_system(request->name);
     else if (is_bound)
@@ -189,7 +193,7 @@ static bool launch_thread(vm_thread *starter, launch request, size_t stack_bytes
 
 void thread_start(vm_thread *thread, gc_handle object)
 {
-    int64_t asked = FIELD(int64_t, *object, JAVA_THREAD, "stackSize");
+    int64_t asked = THREAD_ATTRIBUTE(int64_t, *object, thread_stack_size);
     size_t stack_bytes = asked <= 0                  ? vm.options.stack_bytes
                          : asked < LEAST_STACK_BYTES ? LEAST_STACK_BYTES
                          : asked > MOST_STACK_BYTES  ? MOST_STACK_BYTES

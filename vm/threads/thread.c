@@ -1,6 +1,6 @@
 /* Attaching and detaching OS threads, and the list of them. */
 #include "vm/threads/thread.h"
-#include "vm/classes/known.h"
+#include "vm/threads/attributes.h"
 #include "vm/threads/list.h"
 #include <sys/mman.h>
 
@@ -134,8 +134,8 @@ static void thread_list_check(void)
     for (const vm_thread *thread = listed, *previous = NULL; thread;
          previous = thread, thread = thread->next) {
         VM_CHECK(thread->previous == previous);
-        live++;
-        daemons += thread->is_daemon;
+        live += !thread->is_virtual;
+        daemons += thread->is_daemon && !thread->is_virtual;
     }
     VM_CHECK(live == counts.live && daemons == counts.daemons && live <= counts.peak);
 }
@@ -150,10 +150,13 @@ void thread_enlist(vm_thread *thread, gc_object *object, bool is_daemon)
     if (listed)
         listed->previous = thread;
     listed = thread;
-    counts.started++;
-    counts.daemons += is_daemon;
-    if (++counts.live > counts.peak)
-        counts.peak = counts.live;
+    thread->is_virtual = thread_is_virtual(object);
+    if (!thread->is_virtual) {
+        counts.started++;
+        counts.daemons += is_daemon;
+        if (++counts.live > counts.peak)
+            counts.peak = counts.live;
+    }
     pthread_mutex_unlock(&thread_list_lock);
     __atomic_store_n(&FIELD(vm_thread *, object, JAVA_THREAD, "eetop"), thread, __ATOMIC_SEQ_CST);
     thread_set_status(thread, THREAD_RUNNABLE);
@@ -166,23 +169,36 @@ void thread_delist(vm_thread *thread)
     if (thread->next)
         thread->next->previous = thread->previous;
     thread->object = NULL;
-    counts.live--;
-    counts.daemons -= thread->is_daemon;
+    if (!thread->is_virtual) {
+        counts.live--;
+        counts.daemons -= thread->is_daemon;
+    }
     if (VM_RUNS_CHECKS)
         thread_list_check();
     pthread_cond_broadcast(&thread_ended);
     pthread_mutex_unlock(&thread_list_lock);
 }
 
-void threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data)
+static void visit_threads(void (*visit)(vm_thread *thread, void *data), void *data, bool with_virtual)
 {
     pthread_mutex_lock(&thread_list_lock);
     vm_thread *oldest = listed;
     while (oldest && oldest->next)
         oldest = oldest->next;
     for (vm_thread *thread = oldest; thread; thread = thread->previous)
-        visit(thread, data);
+        if (with_virtual || !thread->is_virtual)
+            visit(thread, data);
     pthread_mutex_unlock(&thread_list_lock);
+}
+
+void threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data)
+{
+    visit_threads(visit, data, true);
+}
+
+void platform_threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data)
+{
+    visit_threads(visit, data, false);
 }
 
 void threads_await_last(vm_thread *thread)

@@ -42,6 +42,7 @@ struct vm_thread {
     uint32_t hash_seed;
     uint32_t exception_depth; /* exceptions that C is in the middle of constructing */
     bool is_daemon;
+    bool is_virtual;         /* and so a daemon that no count includes */
     bool is_attached_by_jni; /* and so it keeps its OS name */
     pthread_t handle;
     vm_thread *next, *previous;
@@ -82,6 +83,8 @@ vm_thread *thread_attach(size_t stack_bytes);
 /* Calls `visit` on each thread that has a Thread object, under the lock of the thread list: it must not
  * collect. To look at other threads' frames or locks, do this between gc_stop_world and gc_resume_world. */
 void threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data);
+/* The same without the virtual threads, which Java does not list. */
+void platform_threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data);
 void threads_await_last(vm_thread *thread); /* until no other non-daemon thread is left */
 
 typedef struct {

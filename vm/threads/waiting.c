@@ -1,5 +1,5 @@
 /* Every wait is a loop over one semaphore for each thread, so a stray wake-up does no harm. */
-#include "vm/classes/known.h"
+#include "vm/threads/attributes.h"
 #include "vm/threads/thread.h"
 #include <errno.h>
 #include <time.h>
@@ -45,9 +45,9 @@ void thread_wake(vm_thread *thread)
 
 void thread_set_status(vm_thread *thread, vm_thread_status status)
 {
-    if (thread->object)
-        __atomic_store_n(&FIELD(int32_t, thread->object, JAVA_THREAD, "threadStatus"), status,
-                         __ATOMIC_RELEASE);
+    gc_object *attributes = thread->object ? thread_attributes(thread->object) : NULL;
+    if (attributes)
+        __atomic_store_n(&RELEASE_FIELD(int32_t, attributes, thread_status), status, __ATOMIC_RELEASE);
 }
 
 static bool *interrupt_flag(const vm_thread *thread)

@@ -37,3 +37,8 @@ vm_intrinsic intrinsic_find_stepwise(const vm_method *method)
     const intrinsic_entry *entry = find_entry(method);
     return entry ? entry->stepwise : NULL;
 }
+
+const intrinsic_class *intrinsic_table(size_t index)
+{
+    return index < COUNT_OF(tables) ? tables[index] : NULL;
+}

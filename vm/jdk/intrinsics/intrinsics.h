@@ -23,6 +23,9 @@ typedef struct {
     const intrinsic_entry *methods;
 } intrinsic_class;
 
+/* Each table in turn, then NULL. */
+const intrinsic_class *intrinsic_table(size_t index);
+
 #define METHODS(...)          \
     (const intrinsic_entry[]) \
     {                         \

@@ -68,6 +68,7 @@ const intrinsic_class object_intrinsics[] = {
      METHODS({"arraycopy", NULL, copy_array}, {"identityHashCode", NULL, identity_hash},
              {"nanoTime", NULL, nano_time}, {"currentTimeMillis", NULL, current_time_ms})},
     {JAVA_REFERENCE, METHODS({"refersTo0", NULL, refers_to}, {"clear0", NULL, clear_referent})},
-    {"java/lang/ref/PhantomReference", METHODS({"refersTo0", NULL, refers_to})},
+    {"java/lang/ref/PhantomReference",
+     METHODS({"refersTo0", NULL, refers_to}, {"clear0", NULL, clear_referent})},
     {0},
 };
