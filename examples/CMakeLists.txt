@@ -9,7 +9,7 @@ endforeach()
 set(programs ${CMAKE_CURRENT_SOURCE_DIR}/Ring.java ${CMAKE_CURRENT_SOURCE_DIR}/Story.java)
 add_custom_command(
   OUTPUT Ring.class
-  COMMAND ${TENURE_JDK}/bin/javac -d ${CMAKE_CURRENT_BINARY_DIR} ${programs}
+  COMMAND ${TENURE_JDK}/bin/javac --release 17 -d ${CMAKE_CURRENT_BINARY_DIR} ${programs}
   DEPENDS ${programs}
   COMMENT "Compiling the Java examples")
 add_custom_target(java-examples ALL DEPENDS Ring.class)

@@ -34,7 +34,7 @@ endif()
 file(GLOB workloads CONFIGURE_DEPENDS bench/workloads/*.java bench/startup/*.java)
 add_custom_command(
   OUTPUT ${CMAKE_BINARY_DIR}/workloads/Cache.class
-  COMMAND ${TENURE_JDK}/bin/javac -d ${CMAKE_BINARY_DIR}/workloads ${workloads}
+  COMMAND ${TENURE_JDK}/bin/javac --release 17 -d ${CMAKE_BINARY_DIR}/workloads ${workloads}
   DEPENDS ${workloads}
   COMMENT "Compiling the workloads")
 add_custom_target(workloads ALL DEPENDS ${CMAKE_BINARY_DIR}/workloads/Cache.class)

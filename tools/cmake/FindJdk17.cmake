@@ -1,17 +1,18 @@
-# Sets TENURE_JDK to the home of a JDK 17, whatever the default `java` is, and defines the
-# interface target tenure_jni for its headers.
+# Sets TENURE_JDK to the home of the JDK to build with, and defines the interface target tenure_jni for its
+# headers. Any release that the VM hosts gives a build that runs on all of them. Unless one is named, it takes the
+# oldest, whatever the default `java` is, since the tests' main run needs 17.
 
-function(tenure_is_jdk17 home result)
+function(tenure_is_jdk release home result)
   set(${result} FALSE PARENT_SCOPE)
   if(EXISTS "${home}/release" AND EXISTS "${home}/include/jni.h" AND EXISTS "${home}/bin/javac")
-    file(STRINGS "${home}/release" version REGEX "^JAVA_VERSION=\"17[.\"]")
+    file(STRINGS "${home}/release" version REGEX "^JAVA_VERSION=\"${release}[.\"]")
     if(version)
       set(${result} TRUE PARENT_SCOPE)
     endif()
   endif()
 endfunction()
 
-set(TENURE_JDK "" CACHE PATH "Home of the JDK 17 to build against")
+set(TENURE_JDK "" CACHE PATH "Home of the JDK to build with")
 if(TENURE_JDK)
   set(candidates "${TENURE_JDK}")
 else()
@@ -22,19 +23,21 @@ else()
   set(candidates $ENV{TENURE_JDK} $ENV{JAVA_HOME} "${default_home}" ${installed})
 endif()
 
-foreach(candidate IN LISTS candidates)
-  tenure_is_jdk17("${candidate}" found)
-  if(found)
-    get_filename_component(candidate "${candidate}" REALPATH)
-    set(TENURE_JDK "${candidate}" CACHE PATH "Home of the JDK 17 to build against" FORCE)
-    break()
-  endif()
+set(found FALSE)
+foreach(release 17 21 25)
+  foreach(candidate IN LISTS candidates)
+    if(NOT found)
+      tenure_is_jdk(${release} "${candidate}" found)
+      get_filename_component(home "${candidate}" REALPATH)
+    endif()
+  endforeach()
 endforeach()
 if(NOT found)
   list(JOIN candidates ", " tried)
-  message(FATAL_ERROR "No JDK 17 found (tried ${tried}). Install one (Debian: openjdk-17-jdk-headless) "
+  message(FATAL_ERROR "No JDK 17, 21 or 25 found (tried ${tried}). Install one (Debian: openjdk-17-jdk-headless) "
                       "or name its home with -DTENURE_JDK=DIR.")
 endif()
+set(TENURE_JDK "${home}" CACHE PATH "Home of the JDK to build with" FORCE)
 
 add_library(tenure_jni INTERFACE)
 target_include_directories(tenure_jni SYSTEM INTERFACE ${TENURE_JDK}/include ${TENURE_JDK}/include/linux)

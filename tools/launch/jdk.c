@@ -2,8 +2,14 @@
 
 #include "tools/base/messages.h"
 #include <glob.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* The releases whose class library the VM runs, oldest first. */
+static const int hosted_releases[] = {17, 21, 25};
+#define HOSTED_RELEASES "17, 21 or 25"
+enum { ANY_RELEASE = 0 };
 
 static char *read_version(const char *home)
 {
@@ -22,10 +28,11 @@ static const jdk *open_home(const char *home, int release)
         return NULL;
     g_autofree char *version = read_version(home);
     g_autofree char *launcher = g_build_filename(home, "bin", "java", NULL);
-    if (version == NULL || strtol(version, NULL, 10) != release ||
+    int own = version != NULL ? (int)strtol(version, NULL, 10) : 0;
+    if (version == NULL || (release != ANY_RELEASE && own != release) ||
         !g_file_test(launcher, G_FILE_TEST_IS_EXECUTABLE))
         return NULL;
-    jdk found = {realpath(home, NULL), realpath(launcher, NULL), g_steal_pointer(&version)};
+    jdk found = {realpath(home, NULL), realpath(launcher, NULL), g_steal_pointer(&version), own};
     return g_memdup2(&found, sizeof found);
 }
 
@@ -65,23 +72,58 @@ const jdk *jdk_find(int release)
                ?: search_path(release) ?: open_home(TENURE_BUILD_JDK, release) ?: search_usual_folders(release);
 }
 
+static bool is_hosted(const jdk *candidate)
+{
+    for (size_t i = 0; candidate != NULL && i < G_N_ELEMENTS(hosted_releases); i++)
+        if (candidate->release == hosted_releases[i])
+            return true;
+    return false;
+}
+
+/* The oldest that can run what `release` can, or else the newest. */
+static const jdk *find_substitute(int release)
+{
+    const jdk *found = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(hosted_releases) && (found == NULL || found->release < release); i++)
+        found = jdk_find(hosted_releases[i]) ?: found;
+    return found;
+}
+
+static const jdk *choose_hosted(void)
+{
+    const char *named = g_getenv("TENURE_JDK");
+    if (named != NULL && *named != '\0') {
+        const jdk *asked = open_home(named, ANY_RELEASE);
+        if (!is_hosted(asked))
+            fail("TENURE_JDK is %s, which is not the home of a JDK " HOSTED_RELEASES
+                 ". Correct it, or unset it "
+                 "to let Tenure search.",
+                 named);
+        return asked;
+    }
+    const jdk *usual = open_home(g_getenv("JAVA_HOME"), ANY_RELEASE) ?: search_path(ANY_RELEASE);
+    if (is_hosted(usual))
+        return usual;
+    const jdk *substitute = find_substitute(usual != NULL ? usual->release : ANY_RELEASE);
+    if (substitute == NULL)
+        fail("no JDK " HOSTED_RELEASES
+             " found in JAVA_HOME, on PATH or under /usr/lib/jvm. Tenure runs on the "
+             "class library of one: install it (Debian: apt install openjdk-17-jdk-headless), or set "
+             "TENURE_JDK "
+             "to its home.");
+    if (usual != NULL)
+        note("your java is %s, and Tenure runs on JDK " HOSTED_RELEASES
+             ", so it takes %s in %s. Set TENURE_JDK "
+             "to choose.",
+             usual->version, substitute->version, substitute->home);
+    return substitute;
+}
+
 const jdk *jdk_hosted(void)
 {
     static const jdk *hosted;
-    if (hosted != NULL)
-        return hosted;
-    const char *named = g_getenv("TENURE_JDK");
-    if (named != NULL && *named != '\0') {
-        if ((hosted = open_home(named, JDK_HOSTED_RELEASE)) == NULL)
-            fail("TENURE_JDK is %s, which is not the home of a JDK %d. Correct it, or unset it to let "
-                 "Tenure search.",
-                 named, JDK_HOSTED_RELEASE);
-    } else if ((hosted = jdk_find(JDK_HOSTED_RELEASE)) == NULL) {
-        fail("no JDK %d found in JAVA_HOME, on PATH or under /usr/lib/jvm. Tenure runs on its class "
-             "library: install it (Debian: apt install openjdk-%d-jdk-headless), or set TENURE_JDK to "
-             "its home.",
-             JDK_HOSTED_RELEASE, JDK_HOSTED_RELEASE);
-    }
+    if (hosted == NULL)
+        hosted = choose_hosted();
     return hosted;
 }
 

@@ -21,7 +21,7 @@ list(JOIN class_path : class_path)
 
 add_custom_command(
   OUTPUT ${CMAKE_BINARY_DIR}/programs/Warm.class
-  COMMAND ${TENURE_JDK}/bin/javac -proc:none -nowarn -cp "${class_path}:" -d ${CMAKE_BINARY_DIR}/programs ${sources}
+  COMMAND ${TENURE_JDK}/bin/javac --release 17 -proc:none -nowarn -cp "${class_path}:" -d ${CMAKE_BINARY_DIR}/programs ${sources}
   DEPENDS ${sources}
   COMMENT "Compiling the long jobs and kernels")
 add_custom_target(programs ALL DEPENDS ${CMAKE_BINARY_DIR}/programs/Warm.class)
