@@ -15,6 +15,32 @@ die() {
     exit 1
 }
 
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+# release_of HOME: a JDK's feature release, such as 17.
+release_of() {
+    sed -En 's/^JAVA_VERSION="([0-9]+).*/\1/p' "$1/release" 2>/dev/null || true
+}
+
+# find_jdk RELEASE: prints the home of such a JDK, if one is in a usual folder or .ci/run has installed it.
+find_jdk() {
+    local home
+    for home in "$jdk" /usr/lib{,64}/jvm/* /opt/*{,/lib/jvm} ~/.sdkman/candidates/java/* ~/.jdks/* \
+        "$root"/build-jdks/*/lib/jvm; do
+        [[ ! -x $home/bin/javac || $(release_of "$home") != "$1" ]] || { realpath "$home" && return; }
+    done
+}
+
+# is_for_release FILE: whether a Java test has no "// releases:" line, or one that lists the JDK in use.
+is_for_release() {
+    local releases
+    releases=$(sed -n '1,12s|^// releases:||p' "$1")
+    [[ -z $releases || "$releases " == *" $(release_of "$jdk") "* ]]
+}
+
 # Prints the name of each collector that collects, as the registry has them.
 collectors() {
     "$tenure" run --help | sed -En 's/^  -Xgc:(\S+).*/\1/p' | tr '|' '\n' | grep -vx none
@@ -51,11 +77,11 @@ statistic() {
 
 # compile_java FOLDER FILE...: compiles against the guest API.
 compile_java() {
-    local folder=$1
+    local folder=$1 asm=(--add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED)
     shift
+    [[ ! -d $folder/jdk/internal/org/objectweb ]] || asm=() # see tests/jdks/compile
     "$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 -nowarn -XDignore.symbol.file \
-        --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED \
-        -cp "$build/lib/tenure/tenure-guest.jar" -d "$folder" "$@"
+        "${asm[@]}" -cp "$build/lib/tenure/tenure-guest.jar:$folder" -d "$folder" "$@"
 }
 
 # expect STATUS COMMAND...: runs the command, which must exit so. `shows` then looks at what it printed.

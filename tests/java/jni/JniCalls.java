@@ -86,7 +86,10 @@ public class JniCalls {
         System.out.println(Thread.holdsLock(JniCalls.class));
         Thread[] attached = new Thread[1];
         for (boolean isDaemon : new boolean[] {false, true}) {
-            runOnNewThread(() -> System.out.println(attached[0] = Thread.currentThread()), isDaemon);
+            runOnNewThread(() -> {
+                attached[0] = Thread.currentThread();
+                System.out.println(attached[0].toString().replaceFirst("#\\d+,", "")); // ids are the VM's choice
+            }, isDaemon);
             System.out.println(attached[0].isDaemon() + " " + attached[0].getState());
         }
 

@@ -2,7 +2,8 @@
 public class JniEmbedded {
     static void work() {
         System.gc();
-        System.out.println(Thread.currentThread() + " " + System.getProperty("greeting"));
+        String thread = Thread.currentThread().toString().replaceFirst("#\\d+,", ""); // ids are the VM's choice
+        System.out.println(thread + " " + System.getProperty("greeting"));
         throw new IllegalStateException();
     }
 

@@ -1,4 +1,4 @@
-// flags: -Xmx32m
+// flags: -Xmx32m --add-exports java.base/jdk.internal.misc=ALL-UNNAMED
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -42,8 +42,11 @@ public class UnsafeAccess {
                 unsafe.getShort(o, offset("s")), unsafe.getFloat(o, offset("f")), unsafe.getAndSetObject(o, offset("l"), 1)));
 
         Field value = Lazy.class.getDeclaredField("value");
-        System.out.println(unsafe.shouldBeInitialized(Lazy.class));
-        unsafe.ensureClassInitialized(Lazy.class);
+        // Newer releases have these two only in the internal Unsafe.
+        Class<?> internal = Class.forName("jdk.internal.misc.Unsafe");
+        Object instance = internal.getMethod("getUnsafe").invoke(null);
+        System.out.println(internal.getMethod("shouldBeInitialized", Class.class).invoke(instance, Lazy.class));
+        internal.getMethod("ensureClassInitialized", Class.class).invoke(instance, Lazy.class);
         System.out.println(unsafe.getInt(unsafe.staticFieldBase(value), unsafe.staticFieldOffset(value)));
     }
 
