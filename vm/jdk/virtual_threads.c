@@ -11,7 +11,6 @@
 #define CONTINUATION "jdk/internal/vm/Continuation"
 
 SIMPLE_NATIVE(has_continuations, VM_INT(false))
-SIMPLE_NATIVE(carrier, VM_REF(thread->object))
 SIMPLE_NATIVE(refuse_continuations, (throw_unsupported(thread, "continuations"), VM_VOID))
 
 /* A stack walk in a bound thread initialises VirtualThread, which starts a daemon to wait here. */
@@ -25,8 +24,7 @@ static vm_value await_unblocked(vm_thread *thread, vm_value *arguments UNUSED)
 
 /* ---- Scoped values ---- */
 
-SIMPLE_NATIVE(get_cache, VM_REF(GET_REF(thread->object, JAVA_THREAD, "scoped_value_cache")))
-
+/* An intrinsic reads it. */
 static vm_value set_cache(vm_thread *thread, vm_value *arguments)
 {
     SET_REF(thread, thread->object, JAVA_THREAD, "scoped_value_cache", arguments[0].ref);
@@ -47,9 +45,7 @@ static vm_value find_bindings(vm_thread *thread, vm_value *arguments UNUSED)
 }
 
 const vm_native_entry virtual_thread_natives[] = {
-    {JAVA_THREAD, "currentCarrierThread", NULL, carrier},
     {JAVA_THREAD, "setCurrentThread", NULL, refuse_continuations},
-    {JAVA_THREAD, "scopedValueCache", NULL, get_cache},
     {JAVA_THREAD, "setScopedValueCache", NULL, set_cache},
     {JAVA_THREAD, "findScopedValueBindings", NULL, find_bindings},
     {JAVA_THREAD, "ensureMaterializedForStackWalk", NULL, native_do_nothing},

@@ -103,6 +103,25 @@ PARTIAL_STEPWISE_INTRINSIC(hash_shorts, give_hash(thread, a, may_stop, 'S'))
 PARTIAL_STEPWISE_INTRINSIC(hash_chars, give_hash(thread, a, may_stop, 'C'))
 PARTIAL_STEPWISE_INTRINSIC(hash_ints, give_hash(thread, a, may_stop, 'I'))
 
+/* vectorizedHashCode(array, index, count, hash so far, type). The type is numbered as for `newarray`, with
+ * boolean for bytes without a sign. A byte[] may also hold chars. */
+STEPWISE_INTRINSIC(hash_range)
+{
+    static const char types[] = {[4] = 'Z', [5] = 'C', [8] = 'B', [9] = 'S', [10] = 'I'};
+    char type = (char)((uint32_t)a[4].i < sizeof types ? types[a[4].i] : 0);
+    const vm_class *component = a[0].ref ? class_of(a[0].ref)->component : NULL;
+    if (!type || !component || (component->type != type && (component->type != 'B' || !strchr("ZC", type))))
+        return false;
+    uint32_t hash = (uint32_t)a[3].i, size = type_size_bytes(type), stored = type_size_bytes(component->type);
+    size_t length = (size_t)gc_array_length(a[0].ref) * stored / size, start = (size_t)a[1].i;
+    if (!is_within(a[1].i, a[2].i, length) || !can_take((size_t)a[2].i, may_stop))
+        return false;
+    FOR_EACH_STEP(step, thread, (size_t)a[2].i)
+        hash = elements_hash(hash, (char *)a[0].ref + array_base_offset(stored) + (start + step.start) * size,
+                             step.count, type);
+    return give(a, VM_INT(hash));
+}
+
 /* For the integral types, which are equal when their bytes are. */
 STEPWISE_INTRINSIC(equals)
 {
@@ -149,7 +168,8 @@ const intrinsic_class array_intrinsics[] = {
         {"hashCode", "([I)", STEPWISE(hash_ints)}, {"hashCode", "([S)", STEPWISE(hash_shorts)},
         {"copyOf", "([Ljava/lang/Object;ILjava/lang/Class;)", copy_of_as},
         {"copyOfRange", "([Ljava/lang/Object;IILjava/lang/Class;)", copy_of_range_as})},
-    {"jdk/internal/util/ArraysSupport", METHODS({"vectorizedMismatch", NULL, STEPWISE(mismatch)})},
+    {"jdk/internal/util/ArraysSupport", METHODS(
+        {"vectorizedMismatch", NULL, STEPWISE(mismatch)}, {"vectorizedHashCode", NULL, STEPWISE(hash_range)})},
     {0},
 };
 /* clang-format on */

@@ -10,6 +10,7 @@ static gc_ref *referent(gc_object *reference)
 TOTAL_INTRINSIC(get_class, VM_REF(class_of(a[0].ref)->mirror))
 TOTAL_INTRINSIC(identity_hash, VM_INT(a[0].ref ? object_identity_hash(thread, a[0].ref) : 0))
 TOTAL_INTRINSIC(current_thread, VM_REF(thread->object))
+TOTAL_INTRINSIC(scoped_value_cache, VM_REF(GET_REF(thread->object, JAVA_THREAD, "scoped_value_cache")))
 TOTAL_INTRINSIC(nano_time, VM_LONG(monotonic_ns()))
 TOTAL_INTRINSIC(current_time_ms, VM_LONG(wall_clock_ns() / 1000000))
 TOTAL_INTRINSIC(refers_to, VM_INT(gc_peek_referent(thread->mutator, referent(a[0].ref)) == a[1].ref))
@@ -63,7 +64,9 @@ const intrinsic_class object_intrinsics[] = {
     {"jdk/internal/reflect/Reflection", METHODS({"getClassAccessFlags", NULL, access_flags})},
     {"java/lang/Object", METHODS({"getClass", NULL, get_class}, {"hashCode", NULL, identity_hash},
                                  {"clone", NULL, clone_object})},
-    {JAVA_THREAD, METHODS({"currentThread", NULL, current_thread})},
+    {JAVA_THREAD,
+     METHODS({"currentThread", NULL, current_thread}, {"currentCarrierThread", NULL, current_thread},
+             {"scopedValueCache", NULL, scoped_value_cache})},
     {"java/lang/System",
      METHODS({"arraycopy", NULL, copy_array}, {"identityHashCode", NULL, identity_hash},
              {"nanoTime", NULL, nano_time}, {"currentTimeMillis", NULL, current_time_ms})},

@@ -107,15 +107,26 @@ INTRINSIC(to_wide_bytes)
     return copy_wide(thread, false, a, to, a[2].i) && give_new(a, bytes);
 }
 
-STEPWISE_INTRINSIC(has_negatives)
+/* For arguments (bytes, index, count). How many come before the first negative one, or -1 to decline. */
+static ALWAYS_INLINE int32_t count_ascii(vm_thread *thread, const vm_value *a, bool may_stop)
 {
     size_t count = (uint32_t)a[2].i;
     if (!can_take(count, may_stop) || !has_chars(a, a[2].i, false))
-        return false;
-    FOR_EACH_STEP(step, thread, count)
-        if (chars_count_up_to(view(a, step, false), ASCII_MAX) < step.count)
-            return give(a, VM_INT(true));
-    return give(a, VM_INT(false));
+        return -1;
+    FOR_EACH_STEP(step, thread, count) {
+        size_t ascii = chars_count_up_to(view(a, step, false), ASCII_MAX);
+        if (ascii < step.count)
+            return (int32_t)(step.start + ascii);
+    }
+    return (int32_t)count;
+}
+
+PARTIAL_STEPWISE_INTRINSIC(count_positives, give_count(a, count_ascii(thread, a, may_stop)))
+
+STEPWISE_INTRINSIC(has_negatives)
+{
+    int32_t ascii = count_ascii(thread, a, may_stop);
+    return ascii >= 0 && give(a, VM_INT(ascii < a[2].i));
 }
 
 #define WIDE_CHAR ARRAY_ELEMENTS(uint16_t, a[0].ref)[a[1].i]
@@ -135,7 +146,7 @@ const intrinsic_class text_intrinsics[] = {
         {"toBytes", "([CII)", to_wide_bytes},
         {"getChar", NULL, get_wide_char}, {"putChar", NULL, put_wide_char})},
     {"java/lang/StringCoding", METHODS(
-        {"hasNegatives", NULL, STEPWISE(has_negatives)},
+        {"hasNegatives", NULL, STEPWISE(has_negatives)}, {"countPositives", "([BII)", STEPWISE(count_positives)},
         {"implEncodeAsciiArray", NULL, STEPWISE(encode_ascii)}, {"implEncodeISOArray", NULL, STEPWISE(encode_latin1)})},
     {"sun/nio/cs/ISO_8859_1$Encoder", METHODS({"implEncodeISOArray", NULL, STEPWISE(encode_latin1)})},
     {0},

@@ -124,7 +124,8 @@ const intrinsic_class unsafe_intrinsics[] = {
         UPDATE_ROWS(Int, int), UPDATE_ROWS(Long, long), UPDATE_ROWS(Reference, reference),
         {"getAndAddInt", NULL, add_int}, {"getAndAddLong", NULL, add_long},
         {"copyMemory0", NULL, copy_memory}, {"setMemory0", NULL, set_memory},
-        {"fullFence", NULL, full_fence}, {"loadFence", NULL, one_way_fence}, {"storeFence", NULL, one_way_fence})},
+        {"fullFence", NULL, full_fence}, {"loadFence", NULL, one_way_fence}, {"storeFence", NULL, one_way_fence},
+        {"storeStoreFence", NULL, one_way_fence})},
     {0},
 };
 /* clang-format on */
