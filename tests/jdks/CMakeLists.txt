@@ -17,8 +17,8 @@ tenure_script_test(jdks/choice choice)
 # What depends most on the class library's release.
 set(selected
     Bootstraps ClassQueries Finalizable Handles JniCalls JniTable Lambdas Layers LibTour LinkageErrors
-    PlatformBeans ProcessesAndSignals RefLifecycle ReflectiveCalls Shortcuts StackViews Unloading VmServices
-    h2 clojure imports embedding)
+    PlatformBeans ProcessesAndSignals RefLifecycle ReflectiveCalls Shortcuts StackViews Unloading
+    h2 clojure imports embedding services)
 
 # on_jdk(NAME SCRIPT [ARGUMENT...]): a test for each newer release. The last part of NAME decides its selection.
 function(on_jdk name script)
@@ -56,6 +56,9 @@ foreach(source IN LISTS sources)
 endforeach()
 
 on_jdk(java/launch java/modules/launch.test)
+on_jdk(natives/services natives/services)
+on_jdk(tools/compare tools/compare.test)
+on_jdk(tools/tune tools/tune.test)
 on_jdk(bytecode/rules bytecode/rules.sh)
 foreach(script embedding imports faults examples exit)
   on_jdk(jni/${script} jni/${script})
