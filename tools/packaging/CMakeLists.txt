@@ -28,7 +28,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Tenure project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Java virtual machine with switchable garbage collectors")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Runs Java 17 programs on a generational collector like HotSpot's or a\nnon-moving one like Go's, with tools to tune and compare them. The\ncollectors also come as a C library.")
+    "Runs Java 17 to 25 programs on a generational collector like HotSpot's or a\nnon-moving one like Go's, with tools to tune and compare them. The\ncollectors also come as a C library.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
