@@ -25,15 +25,6 @@ release_of() {
     sed -En 's/^JAVA_VERSION="([0-9]+).*/\1/p' "$1/release" 2>/dev/null || true
 }
 
-# find_jdk RELEASE: prints the home of such a JDK, if one is in a usual folder or .ci/run has installed it.
-find_jdk() {
-    local home
-    for home in "$jdk" /usr/lib{,64}/jvm/* /opt/*{,/lib/jvm} ~/.sdkman/candidates/java/* ~/.jdks/* \
-        "$root"/build-jdks/*/lib/jvm; do
-        [[ ! -x $home/bin/javac || $(release_of "$home") != "$1" ]] || { realpath "$home" && return; }
-    done
-}
-
 # is_for_release FILE: whether a Java test has no "// releases:" line, or one that lists the JDK in use.
 is_for_release() {
     local releases
