@@ -36,6 +36,7 @@ struct vm_release {
     bool links_with_constant_index;           /* link_call_site and link_dynamic_constant take one */
     bool numbers_lambdas;                     /* "C$$Lambda$1" rather than "C$$Lambda" */
     bool describes_missing_field;             /* NoSuchFieldError gives its class and type */
+    bool unmounts_at_monitors;                /* a virtual thread that holds or awaits one is not pinned */
     bool explains_sealing;                    /* the error says which rule a subclass broke */
 };
 

@@ -94,6 +94,14 @@ bool method_shuns_inlining(const vm_method *method);
 bool field_is_stable(const vm_field *field);
 bool final_field_never_changes(const vm_field *field);
 
+/* ---- jdk/: virtual threads at monitors ---- */
+
+/* Unmounts the current one until it has entered the monitor. Returns only if it cannot. */
+void virtual_thread_block(vm_thread *thread, gc_handle monitor);
+/* One that is unmounted has been notified, or may try for its monitor. Neither collects. */
+void virtual_thread_notify(gc_object *virtual_thread);
+void virtual_thread_unblock(vm_thread *thread, gc_object *virtual_thread);
+
 /* ---- observe/ and boot/: logs and exit ---- */
 
 /* For -Xlog:class+load and class+unload. `name` may have slashes. */

@@ -28,7 +28,14 @@ public class MatchNames {
             return new Row(words[0], words[1], words[2], words[3]);
         }
 
+        /** A hint for the compiler has patterns, as for the shell. */
+        static boolean fits(String pattern, String text) {
+            return text.matches(pattern.replaceAll("[()]", "\\\\$0").replace("*", ".*").replace('?', '.'));
+        }
+
         boolean matches(Member member) {
+            if (kind.equals("hint"))
+                return !member.isField() && fits(name, member.name) && fits(descriptor, member.descriptor);
             return (name.isEmpty() || name.equals(member.name)) && member.descriptor.startsWith(descriptor)
                 && member.isField() == kind.equals("field") && (member.isNative || !kind.equals("native"));
         }
@@ -79,6 +86,8 @@ public class MatchNames {
             return List.of(row.label());
         for (; owner != null; owner = row.isInherited() ? owner.getSuperclass() : null) {
             List<Member> found = members(owner).stream().filter(row::matches).toList();
+            if (!found.isEmpty() && row.kind.equals("hint"))
+                return List.of(row.label() + " " + row.descriptor);
             if (!found.isEmpty())
                 return found.stream().map(member -> row.label() + " " + member.descriptor).toList();
         }
@@ -87,7 +96,7 @@ public class MatchNames {
 
     static List<String> leftToJni(String name, List<Row> rows) throws ReflectiveOperationException {
         Class<?> owner = find(name);
-        List<Row> own = rows.stream().filter(row -> row.owner.equals(name) && !row.kind.equals("class")).toList();
+        List<Row> own = rows.stream().filter(row -> row.owner.equals(name) && !row.kind.matches("class|hint")).toList();
         return (owner == null ? List.<Member>of() : members(owner)).stream()
             .filter(member -> member.isNative && own.stream().noneMatch(row -> row.matches(member)))
             .map(member -> "jni " + name + " " + member.name + " " + member.descriptor)

@@ -1,6 +1,7 @@
 /* Usage: list-names RELEASE
  * Prints every name of the JDK's that the VM relies on, as "KIND CLASS [NAME [DESCRIPTOR]]". It is linked
  * with the VM's own objects, so nothing can be left out. */
+#include "vm/jdk/compiler_hints.h"
 #include "vm/jdk/intrinsics/intrinsics.h"
 #include "vm/jdk/releases.h"
 
@@ -42,5 +43,8 @@ int main(int count, char **arguments)
         for (const intrinsic_class *owner = intrinsic_table(i); owner->class; owner++)
             for (const intrinsic_entry *row = owner->methods; row->name; row++)
                 print("intrinsic", owner->class, row->name, row->descriptor);
+    for (size_t i = 0; compiler_hint_table(i); i++)
+        for (const compiler_hint *row = compiler_hint_table(i)->rows; row->name; row++)
+            print("hint", compiler_hint_table(i)->class, row->name, row->descriptor);
     return 0;
 }

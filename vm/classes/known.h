@@ -16,6 +16,7 @@
 
 #define GUEST_PTR "tenure/Ptr"
 #define JAVA_CALL_SITE "java/lang/invoke/CallSite"
+#define JAVA_CHUNK "jdk/internal/vm/StackChunk"
 #define JAVA_CLASS "java/lang/Class"
 #define JAVA_CLASS_LOADER "java/lang/ClassLoader"
 #define JAVA_FFI "jdk/internal/foreign/abi/fallback/LibFallback"
@@ -27,6 +28,7 @@
 #define JAVA_STRING "java/lang/String"
 #define JAVA_THREAD "java/lang/Thread"
 #define JAVA_THROWABLE "java/lang/Throwable"
+#define JAVA_VIRTUAL_THREAD "java/lang/VirtualThread"
 #define JAVA_UNSAFE "jdk/internal/misc/Unsafe"
 
 #define KNOWN_ONCE(lookup)                                                               \

@@ -1,6 +1,6 @@
 /* Leaving compiled code: for the interpreter, whose frames are rebuilt from a site, or with an exception. */
 #include "vm/compiler/queue.h"
-#include "vm/compiler/runtime/compiled_frame.h"
+#include "vm/compiler/runtime/frame_values.h"
 #include "vm/compiler/runtime/history.h"
 #include "vm/compiler/runtime/installed.h"
 #include "vm/compiler/runtime/reports.h"
@@ -13,67 +13,19 @@
 enum { MOST_EXITS_AFTER_NEWS = 1024 };
 
 typedef struct {
-    compiled_frame frame;
-    const site_datum *virtuals, *values;
-    uint32_t virtual_count;
-    gc_object **objects; /* that the virtual ones have become */
-    vm_value result;     /* of the call that has just returned */
+    frame_values values;
+    vm_value result; /* of the call that has just returned */
 } leaving;
-
-static const site_datum *next_virtual(const site_datum *object)
-{
-    return object + VIRTUAL_FIELDS + (size_t)object[VIRTUAL_FIELD_COUNT].number * DATA_FOR_A_FIELD;
-}
-
-static vm_value value_at(const leaving *l, site_datum where)
-{
-    if (where.kind == IN_VIRTUAL)
-        return VM_REF(l->objects[where.index]);
-    if (where.kind != IN_CONSTANT)
-        return *compiled_frame_place(l->frame, where);
-    vm_value constant = l->frame.code->constants[where.index];
-    return where.is_reference && constant.bits ? VM_REF(*l->frame.code->objects[constant.bits - 1])
-                                               : constant;
-}
-
-/* The only step that may collect. The compiled frame is still in place, and has a map for this. */
-static bool allocate_virtuals(vm_thread *thread, const leaving *l, gc_handle *handles)
-{
-    const site_datum *object = l->virtuals;
-    for (uint32_t i = 0; i < l->virtual_count; i++, object = next_virtual(object)) {
-        const vm_class *class = (vm_class *)value_at(l, object[VIRTUAL_CLASS]).bits;
-        gc_object *made = class->component ? gc_allocate_array(thread->mutator, class->layout,
-                                                               object[VIRTUAL_LENGTH].number)
-                                           : gc_allocate(thread->mutator, class->layout);
-        if (!made)
-            return false;
-        handles[i] = HOLD(made);
-    }
-    return true;
-}
-
-static void fill_virtuals(vm_thread *thread, const leaving *l)
-{
-    const site_datum *object = l->virtuals;
-    for (uint32_t i = 0; i < l->virtual_count; i++, object = next_virtual(object)) {
-        for (const site_datum *field = object + VIRTUAL_FIELDS; field < next_virtual(object);
-             field += DATA_FOR_A_FIELD)
-            value_store(thread, (char *)l->objects[i] + field[FIELD_PLACE].number,
-                        (char)field[FIELD_TYPE].number, value_at(l, field[FIELD_VALUE]));
-        for (uint32_t times = 0; times < object[VIRTUAL_LOCKS].number; times++)
-            monitor_enter(thread, l->objects[i]);
-    }
-}
 
 /* With no room for their objects, the frames cannot run even their handlers. They are dropped, as in HotSpot.
  */
 static void abandon(vm_thread *thread, const leaving *l)
 {
     throw_heap_exhausted(thread);
-    int held = l->frame.code->scopes[l->frame.site->scope].lock_count;
-    const site_datum *object = l->virtuals;
-    for (uint32_t i = 0; i < l->virtual_count; i++, object = next_virtual(object))
-        held -= object[VIRTUAL_LOCKS].number;
+    compiled_frame frame = l->values.frame;
+    int held = frame.code->scopes[frame.site->scope].lock_count;
+    for (uint32_t i = 0; i < l->values.virtual_count; i++)
+        held -= (int)virtual_lock_count(&l->values, i);
     for (; held > 0 && thread->locks_top > thread->locks; held--)
         monitor_exit(thread, thread->locks_top[-1].object);
 }
@@ -82,7 +34,7 @@ static void abandon(vm_thread *thread, const leaving *l)
 static vm_frame *push_scope(const leaving *l, const compiled_scope *scope, const site_datum *values,
                             vm_frame *first)
 {
-    const compiled_code *code = l->frame.code;
+    const compiled_code *code = l->values.frame.code;
     vm_frame *frame = first;
     if (scope->caller) {
         vm_frame *caller = push_scope(l, scope_caller(code, scope), values + scope->slot_count, first);
@@ -93,7 +45,7 @@ static vm_frame *push_scope(const leaving *l, const compiled_scope *scope, const
     frame->pc = scope->method->code->words + scope->word;
     memset(frame->slots, 0, scope->method->frame_slots * sizeof *frame->slots);
     for (uint32_t i = 0; i < scope->slot_count; i++)
-        frame->slots[code->data[scope->slots + i].number] = value_at(l, values[i]);
+        frame->slots[code->data[scope->slots + i].number] = frame_value(&l->values, values[i]);
     return frame;
 }
 
@@ -101,11 +53,11 @@ static const vm_word *push_frames(vm_thread *thread, vm_frame *first, void *data
 {
     const leaving *l = data;
     vm_frame *frame = thread->frame =
-        push_scope(l, &l->frame.code->scopes[l->frame.site->scope], l->values, first);
+        push_scope(l, &l->values.frame.code->scopes[l->values.frame.site->scope], l->values.of_scopes, first);
     tracked_forget_all(&thread->tracked);
     if (thread->exception)
         return op_stub(OP_slow_throw);
-    if (l->frame.site->is_after_call) {
+    if (l->values.frame.site->is_after_call) {
         frame->slots[frame->pc[WORD_OPERANDS].a] = l->result;
         frame->pc += CALL_WORDS;
     }
@@ -124,16 +76,16 @@ static bool returns_reference(compiled_frame frame)
 static bool materialise(vm_thread *thread, leaving *l)
 {
     GC_SCOPE(thread->mutator);
-    gc_handle handles[l->virtual_count];
-    bool holds_result = l->frame.site->is_after_call && !thread->exception && returns_reference(l->frame);
+    compiled_frame frame = l->values.frame;
+    bool holds_result = frame.site->is_after_call && !thread->exception && returns_reference(frame);
     gc_handle result = holds_result ? HOLD(l->result.ref) : NULL;
-    if (!allocate_virtuals(thread, l, handles))
+    if (!virtuals_materialise(thread, &l->values))
         return false;
     if (result)
         l->result.ref = *result;
-    for (uint32_t i = 0; i < l->virtual_count; i++)
-        l->objects[i] = *handles[i];
-    fill_virtuals(thread, l);
+    for (uint32_t i = 0; i < l->values.virtual_count; i++)
+        for (uint32_t times = virtual_lock_count(&l->values, i); times > 0; times--)
+            monitor_enter(thread, l->values.objects[i]);
     return true;
 }
 
@@ -169,17 +121,14 @@ continuation service_exit(vm_thread *thread, uintptr_t *sp)
 {
     vm_frame *bridge = thread->frame;
     compiled_frame frame = compiled_frame_at(sp);
-    const site_datum *map = frame.code->data + frame.site->data, *count = map + 1 + map->number;
-    gc_object *objects[count->number + 1];
-    leaving l = {frame,         count + 1, count + 1,
-                 count->number, objects,   *compiled_frame_place(frame, (site_datum){.kind = IN_REGISTER})};
-    for (uint32_t i = 0; i < l.virtual_count; i++)
-        l.values = next_virtual(l.values);
+    leaving l = {frame_values_of(frame), *compiled_frame_place(frame, (site_datum){.kind = IN_REGISTER})};
+    gc_object *objects[l.values.virtual_count + 1];
+    l.values.objects = objects;
     learn_from_exit(thread, frame.code, frame.site);
 
     uintptr_t *caller = caller_sp(frame);
     bridge->slots[0].bits = (uintptr_t)sp;
-    if (l.virtual_count && !materialise(thread, &l)) {
+    if (l.values.virtual_count && !materialise(thread, &l)) {
         abandon(thread, &l);
         return (continuation){0, caller};
     }

@@ -2,25 +2,26 @@
  * frame stands for each of its site's scopes. The position of a location is the pc that the interpreter would
  * have. */
 #include "vm/frames/iterator.h"
-#include "vm/compiler/runtime/compiled_frame.h"
+#include "vm/compiler/runtime/frame_values.h"
 #include "vm/interp/frame.h"
 #include "vm/threads/thread.h"
 
-static frame_iterator in_compiled(vm_frame *bridge, compiled_frame frame)
+static frame_iterator in_compiled(vm_frame *bridge, compiled_frame frame, const vm_frame *end)
 {
     const compiled_scope *scope = &frame.code->scopes[frame.site->scope];
-    return (frame_iterator){scope->method, bridge, frame.sp, frame.code, scope};
+    return (frame_iterator){scope->method, bridge, frame.sp, frame.code, scope, end};
 }
 
-static frame_iterator first_from(vm_frame *physical)
+static frame_iterator first_from(vm_frame *physical, const vm_frame *end)
 {
-    for (; physical && !physical->method; physical = physical->caller) {
+    for (; physical != end && !physical->method; physical = physical->caller) {
         compiled_frame youngest =
             compiled_frame_at(frame_is_bridge(physical) ? bridge_anchor(physical) : NULL);
         if (youngest.code)
-            return in_compiled(physical, youngest);
+            return in_compiled(physical, youngest, end);
     }
-    return (frame_iterator){.method = physical ? physical->method : NULL, .physical = physical};
+    return (frame_iterator){
+        .method = physical != end ? physical->method : NULL, .physical = physical, .end = end};
 }
 
 static const vm_frame *interpreted(const frame_iterator *frame)
@@ -29,9 +30,27 @@ static const vm_frame *interpreted(const frame_iterator *frame)
     return frame->physical;
 }
 
+static vm_frame *base_of_virtual_thread(const vm_thread *thread)
+{
+    const vm_mount *mount = thread->mount;
+    while (mount && !mount->is_virtual_thread)
+        mount = mount->outer;
+    return mount && mount->base != thread->frame ? mount->base : NULL;
+}
+
 frame_iterator frames_of(const vm_thread *thread)
 {
-    return first_from(thread->frame);
+    return first_from(thread->frame, base_of_virtual_thread(thread));
+}
+
+frame_iterator frames_of_carrier(const vm_thread *thread)
+{
+    return frames_from(base_of_virtual_thread(thread) ?: thread->frame);
+}
+
+frame_iterator frames_from(vm_frame *youngest)
+{
+    return first_from(youngest, NULL);
 }
 
 void frame_next(frame_iterator *frame)
@@ -46,7 +65,8 @@ void frame_next(frame_iterator *frame)
     compiled_frame caller = {0};
     if (frame->scope)
         caller = compiled_frame_caller((compiled_frame){.sp = frame->sp, .code = frame->code});
-    *frame = caller.code ? in_compiled(physical, caller) : first_from(physical->caller);
+    *frame =
+        caller.code ? in_compiled(physical, caller, frame->end) : first_from(physical->caller, frame->end);
 }
 
 vm_method *thread_running_method(const vm_thread *thread)
@@ -67,30 +87,34 @@ uint32_t location_bytecode_offset(vm_location location)
     return site ? site->bytecode_offset : 0;
 }
 
+/* A slot is zero if its value is dead, or is an object that was never made. */
+static vm_value compiled_slot(const frame_iterator *frame, uint32_t slot)
+{
+    frame_values values = frame_values_of(compiled_frame_at(frame->sp));
+    const compiled_code *code = frame->code;
+    const compiled_scope *scope = &code->scopes[values.frame.site->scope];
+    const site_datum *places = values.of_scopes;
+    for (; scope != frame->scope; scope = scope_caller(code, scope))
+        places += scope->slot_count;
+    for (uint32_t i = 0; i < scope->slot_count; i++)
+        if (code->data[scope->slots + i].number == slot && places[i].kind != IN_VIRTUAL)
+            return frame_value(&values, places[i]);
+    return VM_VOID;
+}
+
+static vm_value slot_of(const frame_iterator *frame, uint32_t slot)
+{
+    return frame->scope ? compiled_slot(frame, slot) : interpreted(frame)->slots[slot];
+}
+
 vm_value frame_parameter(const frame_iterator *frame, uint32_t index)
 {
     VM_ASSERT(index < frame->method->argument_count);
-    return interpreted(frame)->slots[index];
-}
-
-typedef struct {
-    void (*visit)(vm_value value, void *data);
-    void *data;
-} value_visitor;
-
-static void visit_as_value(gc_object **root, void *data)
-{
-    const value_visitor *visitor = data;
-    visitor->visit(VM_REF(*root), visitor->data);
+    return slot_of(frame, index);
 }
 
 void frame_for_each_value(const frame_iterator *frame, void (*visit)(vm_value value, void *data), void *data)
 {
-    if (frame->scope) {
-        compiled_frame_for_each_root(compiled_frame_at(frame->sp), visit_as_value,
-                                     &(value_visitor){visit, data});
-        return;
-    }
     for (uint32_t i = 0; i < frame->method->frame_slots; i++)
-        visit(interpreted(frame)->slots[i], data);
+        visit(slot_of(frame, i), data);
 }

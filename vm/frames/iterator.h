@@ -11,6 +11,8 @@
 
 #include "vm/vm.h"
 
+struct vm_frame;
+
 typedef struct {
     vm_method *method; /* NULL once past the oldest frame */
     /* Private: the frame in memory, or the bridge to it and the rest. */
@@ -18,9 +20,14 @@ typedef struct {
     uintptr_t *sp;
     void *code;
     const void *scope;
+    const void *end; /* the frame before which it stops, or NULL */
 } frame_iterator;
 
+/* Those of its virtual thread, while it carries one. The second gives its own. */
 frame_iterator frames_of(const vm_thread *thread);
+frame_iterator frames_of_carrier(const vm_thread *thread);
+/* From a frame in memory: see frozen.h. */
+frame_iterator frames_from(struct vm_frame *youngest);
 void frame_next(frame_iterator *frame);
 
 /* `FOR_EACH_FRAME(frame, thread)` visits its Java and native methods. */
@@ -47,11 +54,11 @@ static inline uint32_t frame_bytecode_offset(const frame_iterator *frame)
     return location_bytecode_offset(frame_location(frame));
 }
 
-/* What a parameter holds now, counting the receiver, and a long or double as one. The method must be one
- * that is never compiled. */
+/* What a parameter holds now, counting the receiver, and a long or double as one. The method must still
+ * have a use for it. */
 vm_value frame_parameter(const frame_iterator *frame, uint32_t index);
 
-/* Visits each of the frame's locals and operands, and maybe its callers'. Some are stale or no references, so
+/* Visits each of the frame's locals and operands. Some are stale or no references, so
  * only compare them. */
 void frame_for_each_value(const frame_iterator *frame, void (*visit)(vm_value value, void *data), void *data);
 

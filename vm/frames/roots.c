@@ -32,16 +32,13 @@ static void trace_frame(vm_frame *frame, bool has_called, gc_visitor *visitor)
         gc_visit_root(visitor, &frame->slots[map->slots[i]].ref);
 }
 
-static void visit_root(gc_object **root, void *visitor)
-{
-    gc_visit_root(visitor, root);
-}
-
 /* Constants that code holds weakly live for as long as it runs. */
 static void trace_compiled(const vm_frame *bridge, gc_visitor *visitor)
 {
     FOR_EACH_COMPILED_FRAME(frame, bridge_anchor(bridge)) {
-        compiled_frame_for_each_root(frame, visit_root, visitor);
+        const site_datum *map = frame.code->data + frame.site->data;
+        for (uint32_t i = 1; i <= map->number; i++)
+            gc_visit_root(visitor, &compiled_frame_place(frame, map[i])->ref);
         for (uint32_t i = 0; frame.code->has_mortal_objects && i < frame.code->object_count; i++)
             gc_visit_weak_root(visitor, gc_weak_of_slot(frame.code->objects[i]));
     }
@@ -91,6 +88,7 @@ void thread_trace(void *data, gc_visitor *visitor)
     }
     gc_visit_root(visitor, &thread->exception);
     gc_visit_root(visitor, &thread->object);
+    gc_visit_root(visitor, &thread->current);
     gc_visit_root(visitor, &thread->blocked_on);
     for (vm_held_lock *lock = thread->locks; lock < thread->locks_top; lock++)
         gc_visit_root(visitor, &lock->object);

@@ -183,7 +183,7 @@ SLOW_PATH(link)
 
 SLOW_PATH(monitor_enter)
 {
-    monitor_enter(thread, SLOT(b).ref);
+    monitor_enter_for_bytecode(thread, SLOT(b).ref);
     return frame->pc + SHORT_WORDS;
 }
 

@@ -1,6 +1,7 @@
 /* Closing a shared arena. The library has marked it closed, so no new access gets past its check, and frees
  * the memory when this returns. An access that was already past the check is waited for. */
 #include "vm/classes/known.h"
+#include "vm/compiler/runtime/installed.h"
 #include "vm/frames/iterator.h"
 #include "vm/natives/natives.h"
 #include "vm/threads/thread.h"
@@ -43,6 +44,7 @@ static bool is_in_access(const vm_thread *thread, const gc_object *session)
 static void add_if_user(vm_thread *thread, void *data)
 {
     closing *arena = data;
+    compiler_forget_loads(thread); /* it may have checked once for a whole loop */
     if (!is_in_access(thread, *arena->session))
         return;
     arena->users = vm_reallocate(arena->users, (arena->user_count + 1) * sizeof(vm_thread *));

@@ -1,6 +1,7 @@
 /* The methods of the class library that the compiler builds for itself, and the fields that it may trust. */
-#include "vm/compiler/builder/hints.h"
+#include "vm/jdk/compiler_hints.h"
 #include "vm/reflect/members.h"
+#include "vm/threads/thread.h"
 #include <fnmatch.h>
 #include <string.h>
 
@@ -41,13 +42,12 @@
     {"putReference" suffix, "*", HINT_put, ACCESS_##access}
 #define UPDATE(name, kind) {name "[IL]*", "*", HINT_##kind, ACCESS_VOLATILE}
 
-static const struct {
-    const char *class;
-    const compiler_hint *rows; /* the first that matches counts */
-} hints[] = {
+static const hinted_class hints[] = {
     {"java/lang/Object", ROWS(ROW("getClass", get_class), ROW("hashCode", identity_hash))},
     {"java/lang/System", ROWS(ROW("identityHashCode", identity_hash))},
-    {JAVA_THREAD, ROWS(ROW("currentThread", current_thread), ROW("onSpinWait", fence))},
+    {JAVA_THREAD, ROWS({"currentThread", "*", HINT_current_thread, offsetof(vm_thread, current)},
+                       {"currentCarrierThread", "*", HINT_current_thread, offsetof(vm_thread, object)},
+                       ROW("onSpinWait", fence))},
     {JAVA_CLASS, ROWS(ROW("isInstance", is_instance), ROW("isAssignableFrom", folded), ROW("isArray", folded),
                       ROW("isInterface", folded), ROW("isPrimitive", folded), ROW("getSuperclass", folded))},
     {"java/lang/Math", ROWS(EXACT_MATH, {"*", "([FD]*", HINT_reader, 0})},
@@ -82,6 +82,11 @@ static const struct {
         {"putByte", "*", HINT_put, ACCESS_BUFFER}, {"put*Unaligned", "*", HINT_put, ACCESS_BUFFER})},
 };
 // clang-format on
+
+const hinted_class *compiler_hint_table(size_t index)
+{
+    return index < COUNT_OF(hints) ? &hints[index] : NULL;
+}
 
 const compiler_hint *compiler_hint_find(const vm_method *method)
 {

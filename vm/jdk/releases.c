@@ -47,6 +47,10 @@ static const vm_release jdk_17 = {
     .numbers_lambdas = true,
 };
 
+#define FIELDS_SINCE_21                                                                                      \
+    {JAVA_THREAD, "scoped_value_cache", OBJECT},                                                             \
+    {JAVA_CHUNK, "vm_references", OBJECT}, {JAVA_CHUNK, "vm_bytes", OBJECT}, {JAVA_CHUNK, "vm_errand", "J"}
+
 #define MEMBERS_SINCE_21                                                                                     \
     .thread_holder = {JAVA_THREAD, "holder", "L" HOLDER ";"},                                                \
     .thread_status = {HOLDER, "threadStatus", "I"},                                                          \
@@ -67,7 +71,7 @@ static const vm_release jdk_21 = {
     .injected_fields = (const vm_member_name[]){
         {JAVA_CLASS, "protectionDomain", OBJECT},
         {JAVA_CLASS, "signers", OBJECT},
-        {JAVA_THREAD, "scoped_value_cache", OBJECT},
+        FIELDS_SINCE_21,
         {0}},
     .members = {
         MEMBERS_SINCE_21,
@@ -83,7 +87,7 @@ static const vm_release jdk_25 = {
     .source_launcher = SOURCE_LAUNCHER("SourceLauncher"),
     .unknown_options = (const char *const[]){NULL},
     .injected_fields = (const vm_member_name[]){
-        {JAVA_THREAD, "scoped_value_cache", OBJECT},
+        FIELDS_SINCE_21,
         {JAVA_RESOLVED_METHOD, "vm_target", "J"},
         {0}},
     .members = {
@@ -91,6 +95,7 @@ static const vm_release jdk_25 = {
         .find_native = {JAVA_CLASS_LOADER, "findNative", "(" LOADER "L" JAVA_CLASS ";" STRING STRING ")J"}},
     .complete_mirror = describe_in_mirror,
     .describes_missing_field = true,
+    .unmounts_at_monitors = true,
     .explains_sealing = true,
 };
 /* clang-format on */

@@ -5,6 +5,7 @@
  * gets a number of frames, and keeps flags in each, by which it finds a caller itself. */
 #include "vm/frames/iterator.h"
 #include "vm/invoke/member_name.h"
+#include "vm/jdk/continuations.h"
 #include "vm/natives/natives.h"
 #include "vm/objects/strings.h"
 #include "vm/reflect/members.h"
@@ -102,7 +103,11 @@ static vm_value begin_walk(vm_thread *thread, vm_value *arguments)
         throw_unsupported(thread, "LiveStackFrame");
         return VM_VOID;
     }
-    frame_iterator next = frames_of(thread);
+    /* A native that can walk a continuation has it as its fifth of eight arguments. */
+    const gc_object *continuation =
+        thread_running_method(thread)->argument_count == 8 ? arguments[4].ref : NULL;
+    AUTO_FREE struct vm_frame *outline = continuation ? continuation_outline(continuation) : NULL;
+    frame_iterator next = continuation ? continuation_frames(outline) : frames_of(thread);
     while (next.method && belongs_to_walker(next.method->owner))
         frame_next(&next);
     for (int32_t i = 0; next.method && i < skipped; i++)

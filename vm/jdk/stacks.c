@@ -1,5 +1,6 @@
 /* The natives that look at stacks: callers and stack traces. */
 #include "vm/frames/iterator.h"
+#include "vm/jdk/continuations.h"
 #include "vm/jdk/null_message.h"
 #include "vm/loading/loader.h"
 #include "vm/natives/natives.h"
@@ -91,11 +92,46 @@ static vm_value extended_null_message(vm_thread *thread, vm_value *arguments)
     return VM_REF(string_from_utf8(thread, message));
 }
 
+static vm_thread *os_thread_of(const gc_object *thread_object)
+{
+    return thread_object ? FIELD(vm_thread *, thread_object, JAVA_THREAD, "eetop") : NULL;
+}
+
+static const gc_object *continuation_of(const gc_object *virtual_thread)
+{
+    return GET_REF(virtual_thread, JAVA_VIRTUAL_THREAD, "cont");
+}
+
+/* NULL unless the thread is running on one. */
+static const vm_thread *carrier_of(const gc_object *virtual_thread)
+{
+    const vm_thread *carrier = os_thread_of(GET_REF(virtual_thread, JAVA_VIRTUAL_THREAD, "carrierThread"));
+    return carrier && carrier->mount && carrier->current == virtual_thread ? carrier : NULL;
+}
+
 /* With the world stopped. It has no frames unless the thread is alive. */
 static vm_trace capture(vm_thread *thread, const gc_object *thread_object)
 {
-    const vm_thread *target = FIELD(vm_thread *, thread_object, JAVA_THREAD, "eetop");
-    return target ? trace_capture(thread, target, UINT32_MAX) : (vm_trace){0};
+    if (!thread_is_virtual(thread_object)) {
+        const vm_thread *target = os_thread_of(thread_object);
+        return target ? trace_capture(thread, frames_of_carrier(target), UINT32_MAX) : (vm_trace){0};
+    }
+    AUTO_FREE struct vm_frame *outline = continuation_outline(continuation_of(thread_object));
+    const vm_thread *carrier = carrier_of(thread_object);
+    if (!outline && !carrier)
+        return (vm_trace){0};
+    return trace_capture(thread, outline ? continuation_frames(outline) : frames_of(carrier), UINT32_MAX);
+}
+
+/* With the world stopped. Gives its threadStatus, and the monitor that it awaits or NULL. */
+static int32_t status_of(gc_object *thread_object, gc_object **monitor)
+{
+    bool is_virtual = thread_is_virtual(thread_object);
+    const vm_thread *running = is_virtual ? carrier_of(thread_object) : os_thread_of(thread_object);
+    const monitor_errand *errand = is_virtual ? continuation_errand(continuation_of(thread_object)) : NULL;
+    *monitor = errand ? *errand->waiter.monitor : running ? running->blocked_on : NULL;
+    return running ? THREAD_ATTRIBUTE(int32_t, running->object, thread_status)
+                   : (int32_t)virtual_thread_status(thread_object);
 }
 
 static vm_value dump_thread(vm_thread *thread, vm_value *arguments)
@@ -116,8 +152,8 @@ static vm_value snapshot_thread(vm_thread *thread, vm_value *arguments)
     gc_stop_world(thread->mutator);
     vm_trace trace = capture(thread, *subject);
     if (trace.frames) {
-        gc_object *monitor = FIELD(vm_thread *, *subject, JAVA_THREAD, "eetop")->blocked_on;
-        int32_t status = THREAD_ATTRIBUTE(int32_t, *subject, thread_status);
+        gc_object *monitor;
+        int32_t status = status_of(*subject, &monitor);
         FIELD(int32_t, *snapshot, SNAPSHOT, "threadStatus") = status;
         FIELD(int32_t, *snapshot, SNAPSHOT, "blockerTypeOrdinal") = !monitor                   ? PARKED
                                                                     : status == THREAD_BLOCKED ? ENTERING

@@ -1,6 +1,6 @@
 /* The natives of java.lang.Thread, and those of Object that concern monitors. */
 #include "vm/classes/known.h"
-#include "vm/frames/iterator.h"
+#include "vm/jdk/continuations.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/natives.h"
 #include "vm/objects/object.h"
@@ -12,7 +12,9 @@
 
 static vm_value object_wait(vm_thread *thread, vm_value *arguments)
 {
-    monitor_wait(thread, arguments[0].ref, arguments[1].j);
+    virtual_thread_wait(thread, &arguments[0].ref, arguments[1].j);
+    if (!thread->exception)
+        monitor_wait(thread, arguments[0].ref, arguments[1].j);
     return VM_VOID;
 }
 
@@ -112,20 +114,11 @@ static void hold_thread(vm_thread *thread, void *data)
     held->threads[held->count++] = gc_hold(held->mutator, thread->object);
 }
 
-/* The root container lists the threads of a dump, and has no record of its own of a bound virtual thread. */
-static bool is_asked_for_dump(const vm_thread *thread)
-{
-    FOR_EACH_FRAME(frame, thread)
-        if (class_is_boot(frame.method->owner, "jdk/internal/vm/ThreadContainers$RootContainer"))
-            return true;
-    return false;
-}
-
 JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, UNUSED jclass class)
 {
     VM_ENTER(env);
     held_threads held = {.mutator = thread->mutator};
-    (is_asked_for_dump(thread) ? threads_for_each : platform_threads_for_each)(hold_thread, &held);
+    threads_for_each(hold_thread, &held);
     gc_object *array = array_new_of(thread, KNOWN_CLASS(thread, JAVA_THREAD), held.count);
     for (int32_t i = 0; array && i < held.count; i++)
         gc_store(thread->mutator, &ARRAY_ELEMENTS(gc_ref, array)[i], *held.threads[i]);

@@ -39,7 +39,7 @@ static void read_time(vm_thread *thread, void *data)
 static int64_t cpu_time(const vm_thread *thread, int64_t id, bool is_user_only)
 {
     time_query query = {id ? id : id_of(thread->object), -1, is_user_only};
-    platform_threads_for_each(read_time, &query);
+    threads_for_each(read_time, &query);
     return query.time_ns;
 }
 
@@ -136,10 +136,10 @@ static snapshot snapshot_take(vm_thread *thread, uint32_t max_depth)
     if (!ownable)
         return all;
     gc_stop_world(thread->mutator);
-    platform_threads_for_each(add_thread, &all);
+    threads_for_each(add_thread, &all);
     for (thread_state *state = all.threads; state < all.threads + all.count; state++) {
         find_owner(&all, state, ownable);
-        state->trace = trace_capture(thread, state->thread, max_depth);
+        state->trace = trace_capture(thread, frames_of_carrier(state->thread), max_depth);
     }
     gc_resume_world(thread->mutator);
     return all;

@@ -199,9 +199,9 @@ void trace_element_fill(vm_thread *thread, gc_handle element, const vm_method *m
     FIELD(int32_t, *element, JAVA_TRACE_ELEMENT, "lineNumber") = line_at(method, offset);
 }
 
-vm_trace trace_capture(vm_thread *thread, const vm_thread *target, uint32_t limit)
+vm_trace trace_capture(vm_thread *thread, frame_iterator frames, uint32_t limit)
 {
-    frame_iterator rest = frames_of(target);
+    frame_iterator rest = frames;
     vm_trace trace = {.depth = measure(rest, limit).frames};
     trace.frames = vm_allocate((trace.depth + 1) * sizeof *trace.frames);
     for (uint32_t i = 0; i < trace.depth && next_shown(&rest, &trace.frames[i]); i++)

@@ -35,9 +35,9 @@ vm_trace backtrace_saved_frames(gc_object *backtrace); /* from the Throwable's f
 /* Whether the first of those frames is where the throwable was made, with no hidden one above it. */
 bool backtrace_starts_at_origin(gc_object *throwable);
 
-/* Copies up to `limit` frames of this thread or a stopped one, and keeps their classes in handles of the
+/* Copies up to `limit` of these frames, and keeps their classes in handles of the
  * caller's scope. Never collects. */
-vm_trace trace_capture(vm_thread *thread, const vm_thread *target, uint32_t limit);
+vm_trace trace_capture(vm_thread *thread, frame_iterator frames, uint32_t limit);
 /* Makes a StackTraceElement[] of a captured trace, and frees the trace. */
 gc_object *trace_to_elements(vm_thread *thread, vm_trace trace);
 void trace_element_fill(vm_thread *thread, gc_handle element, const vm_method *method, uint32_t offset);

@@ -14,10 +14,9 @@ static inline gc_object *thread_attributes(gc_object *thread_object)
 /* An lvalue. `row` is one of vm_release_members. */
 #define THREAD_ATTRIBUTE(type, thread_object, row) RELEASE_FIELD(type, thread_attributes(thread_object), row)
 
-/* With no continuations, the library binds each virtual thread to an OS thread of its own. */
 static inline bool thread_is_virtual(const gc_object *thread_object)
 {
-    return class_is_boot(class_of(thread_object), "java/lang/ThreadBuilders$BoundVirtualThread");
+    return class_is_boot(class_of(thread_object), JAVA_VIRTUAL_THREAD);
 }
 
 #endif

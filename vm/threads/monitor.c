@@ -6,6 +6,7 @@
  *   - While a thread is queued as ENTERING, either MONITOR_CONTENDED is set or a thread that was woken for
  *     that object has yet to lock it. That thread, or the next to queue, sets the bit again.
  *   - The bit is set and cleared only under the queue's lock, and only while the object is locked.
+ *   - A virtual thread may queue without its carrier. Waking it is then up to the library's scheduler.
  * An unlock wakes one thread, which competes with newcomers: throughput over fairness, as in HotSpot. */
 #include "vm/threads/monitor.h"
 
@@ -14,22 +15,26 @@ enum { SPINS = 100 };
 
 typedef struct {
     pthread_mutex_t lock;
-    vm_thread *first, *last;
+    struct {
+        vm_waiter *first, *last;
+    } lists[WAITING + 1]; /* by state */
 } queue;
 
 static queue queues[1024];
 
-static uint8_t queue_state(const vm_thread *thread)
+static uint8_t state_of(const vm_waiter *waiter)
 {
-    return __atomic_load_n(&thread->queue_state, __ATOMIC_ACQUIRE);
+    return __atomic_load_n(&waiter->state, __ATOMIC_ACQUIRE);
 }
 
 static void queue_check(const queue *q)
 {
-    const vm_thread *last = NULL;
-    for (const vm_thread *thread = q->first; thread; last = thread, thread = thread->next_queued)
-        VM_CHECK(queue_state(thread) != UNQUEUED && thread->blocked_on != NULL);
-    VM_CHECK(q->last == last);
+    for (int state = ENTERING; state <= WAITING; state++) {
+        const vm_waiter *last = NULL;
+        for (const vm_waiter *waiter = q->lists[state].first; waiter; last = waiter, waiter = waiter->next)
+            VM_CHECK(state_of(waiter) == state && *waiter->monitor != NULL && waiter->previous == last);
+        VM_CHECK(q->lists[state].last == last);
+    }
 }
 
 static queue *lock_queue(vm_thread *thread, gc_object *object)
@@ -41,30 +46,26 @@ static queue *lock_queue(vm_thread *thread, gc_object *object)
     return q;
 }
 
-static void enqueue(queue *q, vm_thread *thread, uint8_t state)
+/* Its owner may act as soon as it sees UNQUEUED, so the state changes last. */
+static void move_to(queue *q, vm_waiter *waiter, uint8_t state)
 {
-    VM_ASSERT(queue_state(thread) == UNQUEUED);
-    __atomic_store_n(&thread->queue_state, state, __ATOMIC_RELAXED);
-    thread->next_queued = NULL;
-    *(q->last ? &q->last->next_queued : &q->first) = thread;
-    q->last = thread;
+    if (waiter->state != UNQUEUED) {
+        *(waiter->previous ? &waiter->previous->next : &q->lists[waiter->state].first) = waiter->next;
+        *(waiter->next ? &waiter->next->previous : &q->lists[waiter->state].last) = waiter->previous;
+    }
+    if (state != UNQUEUED) {
+        waiter->next = NULL;
+        waiter->previous = q->lists[state].last;
+        *(waiter->previous ? &waiter->previous->next : &q->lists[state].first) = waiter;
+        q->lists[state].last = waiter;
+    }
+    __atomic_store_n(&waiter->state, state, __ATOMIC_RELEASE);
 }
 
-static void dequeue(queue *q, vm_thread *thread)
+static vm_waiter *find_queued(vm_waiter *from, const gc_object *object)
 {
-    vm_thread *before = NULL;
-    for (vm_thread *other = q->first; other != thread; other = other->next_queued)
-        before = other;
-    *(before ? &before->next_queued : &q->first) = thread->next_queued;
-    if (q->last == thread)
-        q->last = before;
-    __atomic_store_n(&thread->queue_state, UNQUEUED, __ATOMIC_RELEASE);
-}
-
-static vm_thread *find_queued(vm_thread *from, const gc_object *object, uint8_t state)
-{
-    while (from && (from->blocked_on != object || queue_state(from) != state))
-        from = from->next_queued;
+    while (from && *from->monitor != object)
+        from = from->next;
     return from;
 }
 
@@ -79,23 +80,43 @@ static bool set_bits(gc_object *object, bool while_locked, uint64_t bits)
     return false;
 }
 
-/* Locks thread->blocked_on. A thread that has been queued cannot tell whether others still are. */
+/* A thread that has been queued cannot tell whether others still are. */
+static bool spin_to_lock(gc_object *object, bool was_queued)
+{
+    for (int spin = 0; spin < SPINS; spin++)
+        if (set_bits(object, false, MONITOR_LOCKED | (was_queued ? MONITOR_CONTENDED : 0)))
+            return true;
+    return false;
+}
+
+/* True if it has locked the monitor, and false if it has queued. */
+static bool lock_or_queue(vm_thread *thread, vm_waiter *waiter, bool was_queued)
+{
+    while (!spin_to_lock(*waiter->monitor, was_queued)) {
+        queue *q = lock_queue(thread, *waiter->monitor);
+        bool is_still_locked = set_bits(*waiter->monitor, true, MONITOR_CONTENDED);
+        if (is_still_locked)
+            move_to(q, waiter, ENTERING);
+        pthread_mutex_unlock(&q->lock);
+        if (is_still_locked)
+            return false;
+    }
+    return true;
+}
+
+static void await_turn(vm_thread *thread)
+{
+    while (state_of(&thread->waiter) != UNQUEUED)
+        thread_await(thread, NO_DEADLINE);
+}
+
+/* Locks thread->blocked_on. */
 static void acquire(vm_thread *thread, bool was_queued)
 {
-    for (;;) {
-        for (int spin = 0; spin < SPINS; spin++)
-            if (set_bits(thread->blocked_on, false, MONITOR_LOCKED | (was_queued ? MONITOR_CONTENDED : 0)))
-                return;
-        queue *q = lock_queue(thread, thread->blocked_on);
-        if (set_bits(thread->blocked_on, true, MONITOR_CONTENDED)) {
-            enqueue(q, thread, ENTERING);
-            thread->blocked_count += !was_queued;
-            thread_set_status(thread, THREAD_BLOCKED);
-            was_queued = true;
-        }
-        pthread_mutex_unlock(&q->lock);
-        while (queue_state(thread) != UNQUEUED)
-            thread_await(thread, NO_DEADLINE);
+    for (; !lock_or_queue(thread, &thread->waiter, was_queued); was_queued = true) {
+        thread->blocked_count += !was_queued;
+        thread_set_status(thread, THREAD_BLOCKED);
+        await_turn(thread);
     }
 }
 
@@ -109,12 +130,15 @@ static void release(vm_thread *thread, gc_object *object)
             return;
     queue *q = lock_queue(thread, object);
     __atomic_fetch_and(&object->header, ~GC_HEADER_LOCK_MASK, __ATOMIC_RELEASE);
-    vm_thread *next = find_queued(q->first, object, ENTERING);
+    vm_waiter *next = find_queued(q->lists[ENTERING].first, object);
+    vm_thread *sleeper = next ? next->thread : NULL;
+    if (next && !sleeper)
+        virtual_thread_unblock(thread, *next->virtual_thread);
     if (next)
-        dequeue(q, next);
+        move_to(q, next, UNQUEUED);
     pthread_mutex_unlock(&q->lock);
-    if (next)
-        thread_wake(next);
+    if (sleeper)
+        thread_wake(sleeper);
 }
 
 /* The latest entry for the object, or NULL. */
@@ -149,6 +173,12 @@ static gc_object *stop_blocking(vm_thread *thread)
     return object;
 }
 
+void monitor_list_as_held(vm_thread *thread, gc_object *object, bool is_outermost)
+{
+    make_room_for_lock(thread);
+    *thread->locks_top++ = (vm_held_lock){object, .is_outermost = is_outermost};
+}
+
 void monitor_enter(vm_thread *thread, gc_object *object)
 {
     make_room_for_lock(thread);
@@ -160,7 +190,21 @@ void monitor_enter(vm_thread *thread, gc_object *object)
         acquire(thread, false);
         object = stop_blocking(thread);
     }
-    *thread->locks_top++ = (vm_held_lock){object, .is_outermost = is_outermost};
+    monitor_list_as_held(thread, object, is_outermost);
+}
+
+void monitor_enter_for_bytecode(vm_thread *thread, gc_object *object)
+{
+    if (!thread->mount || find_held(thread, object)) {
+        monitor_enter(thread, object);
+    } else if (spin_to_lock(object, false)) {
+        monitor_list_as_held(thread, object, true);
+    } else {
+        GC_SCOPE(thread->mutator);
+        gc_handle held = HOLD(object);
+        virtual_thread_block(thread, held);
+        monitor_enter(thread, *held);
+    }
 }
 
 static vm_held_lock *require_held(vm_thread *thread, const gc_object *object)
@@ -183,16 +227,23 @@ bool monitor_exit(vm_thread *thread, gc_object *object)
     return true;
 }
 
+void monitor_start_waiting(vm_thread *thread, vm_waiter *waiter)
+{
+    queue *q = lock_queue(thread, *waiter->monitor);
+    move_to(q, waiter, WAITING);
+    pthread_mutex_unlock(&q->lock);
+    release(thread, *waiter->monitor);
+}
+
 /* Returns false if nobody had notified the thread. */
 static bool finish_waiting(vm_thread *thread)
 {
     queue *q = lock_queue(thread, thread->blocked_on);
-    bool was_notified = queue_state(thread) != WAITING;
+    bool was_notified = state_of(&thread->waiter) != WAITING;
     if (!was_notified)
-        dequeue(q, thread);
+        move_to(q, &thread->waiter, UNQUEUED);
     pthread_mutex_unlock(&q->lock);
-    while (queue_state(thread) != UNQUEUED)
-        thread_await(thread, NO_DEADLINE);
+    await_turn(thread);
     return was_notified;
 }
 
@@ -209,12 +260,9 @@ void monitor_wait(vm_thread *thread, gc_object *object, int64_t timeout_ms)
     thread->blocked_on = object;
     thread->waited_count++;
     thread_set_status(thread, timeout_ms ? THREAD_TIMED_WAITING : THREAD_WAITING);
-    queue *q = lock_queue(thread, object);
-    enqueue(q, thread, WAITING);
-    pthread_mutex_unlock(&q->lock);
-    release(thread, object);
-
-    while (queue_state(thread) == WAITING && !thread_is_interrupted(thread) && thread_await(thread, deadline))
+    monitor_start_waiting(thread, &thread->waiter);
+    while (state_of(&thread->waiter) == WAITING && !thread_is_interrupted(thread) &&
+           thread_await(thread, deadline))
         continue;
     bool was_notified = finish_waiting(thread);
     acquire(thread, true);
@@ -230,12 +278,25 @@ void monitor_notify(vm_thread *thread, gc_object *object, bool all)
         !(__atomic_load_n(&object->header, __ATOMIC_RELAXED) >> GC_HEADER_HASH_SHIFT))
         return; /* waiting would have given it a hash */
     queue *q = lock_queue(thread, object);
-    for (vm_thread *waiter = q->first; (waiter = find_queued(waiter, object, WAITING));) {
-        __atomic_store_n(&waiter->queue_state, ENTERING, __ATOMIC_RELAXED);
-        thread_set_status(waiter, THREAD_BLOCKED);
+    for (vm_waiter *waiter, *rest = q->lists[WAITING].first; (waiter = find_queued(rest, object));) {
+        rest = waiter->next;
+        move_to(q, waiter, ENTERING);
+        if (waiter->thread)
+            thread_set_status(waiter->thread, THREAD_BLOCKED);
+        else
+            virtual_thread_notify(*waiter->virtual_thread);
         set_bits(object, true, MONITOR_CONTENDED);
         if (!all)
             break;
     }
     pthread_mutex_unlock(&q->lock);
+}
+
+/* The thread may have been resumed by a timeout or an interrupt, and so be in either list still. */
+bool monitor_lock_unmounted(vm_thread *thread, vm_waiter *waiter)
+{
+    queue *q = lock_queue(thread, *waiter->monitor);
+    move_to(q, waiter, UNQUEUED);
+    pthread_mutex_unlock(&q->lock);
+    return lock_or_queue(thread, waiter, true);
 }

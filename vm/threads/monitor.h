@@ -12,6 +12,16 @@ bool monitor_exit(vm_thread *thread, gc_object *object);
 void monitor_wait(vm_thread *thread, gc_object *object, int64_t timeout_ms);
 void monitor_notify(vm_thread *thread, gc_object *object, bool all);
 
+/* For monitorenter, where a virtual thread may leave its carrier instead of waiting. It then does not return.
+ */
+void monitor_enter_for_bytecode(vm_thread *thread, gc_object *object);
+
+/* For a virtual thread that has done so; none collects. The first also lets go of the monitor. The second
+ * locks it, or else queues and gives false. Neither changes a list of held locks. */
+void monitor_start_waiting(vm_thread *thread, vm_waiter *waiter);
+bool monitor_lock_unmounted(vm_thread *thread, vm_waiter *waiter);
+void monitor_list_as_held(vm_thread *thread, gc_object *object, bool is_outermost);
+
 /* False while `thread` is in Object.wait on it. Never collects. */
 bool monitor_is_held(const vm_thread *thread, const gc_object *object);
 

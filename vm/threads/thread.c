@@ -1,6 +1,6 @@
 /* Attaching and detaching OS threads, and the list of them. */
 #include "vm/threads/thread.h"
-#include "vm/threads/attributes.h"
+#include "vm/classes/known.h"
 #include "vm/threads/list.h"
 #include <sys/mman.h>
 
@@ -39,6 +39,7 @@ vm_thread *thread_create(size_t stack_bytes)
     } else {
         thread = vm_allocate(sizeof *thread);
         sem_init(&thread->wakeup, 0, 0);
+        thread->waiter = (vm_waiter){.monitor = &thread->blocked_on, .thread = thread};
     }
     thread->hash_seed = ++serial * UINT32_C(0x9E3779B9) | 1;
     pthread_mutex_unlock(&thread_list_lock);
@@ -134,8 +135,8 @@ static void thread_list_check(void)
     for (const vm_thread *thread = listed, *previous = NULL; thread;
          previous = thread, thread = thread->next) {
         VM_CHECK(thread->previous == previous);
-        live += !thread->is_virtual;
-        daemons += thread->is_daemon && !thread->is_virtual;
+        live++;
+        daemons += thread->is_daemon;
     }
     VM_CHECK(live == counts.live && daemons == counts.daemons && live <= counts.peak);
 }
@@ -143,20 +144,17 @@ static void thread_list_check(void)
 void thread_enlist(vm_thread *thread, gc_object *object, bool is_daemon)
 {
     pthread_mutex_lock(&thread_list_lock);
-    thread->object = object;
+    thread->object = thread->current = object;
     thread->is_daemon = is_daemon;
     thread->previous = NULL;
     thread->next = listed;
     if (listed)
         listed->previous = thread;
     listed = thread;
-    thread->is_virtual = thread_is_virtual(object);
-    if (!thread->is_virtual) {
-        counts.started++;
-        counts.daemons += is_daemon;
-        if (++counts.live > counts.peak)
-            counts.peak = counts.live;
-    }
+    counts.started++;
+    counts.daemons += is_daemon;
+    if (++counts.live > counts.peak)
+        counts.peak = counts.live;
     pthread_mutex_unlock(&thread_list_lock);
     __atomic_store_n(&FIELD(vm_thread *, object, JAVA_THREAD, "eetop"), thread, __ATOMIC_SEQ_CST);
     thread_set_status(thread, THREAD_RUNNABLE);
@@ -168,37 +166,24 @@ void thread_delist(vm_thread *thread)
     *(thread->previous ? &thread->previous->next : &listed) = thread->next;
     if (thread->next)
         thread->next->previous = thread->previous;
-    thread->object = NULL;
-    if (!thread->is_virtual) {
-        counts.live--;
-        counts.daemons -= thread->is_daemon;
-    }
+    thread->object = thread->current = NULL;
+    counts.live--;
+    counts.daemons -= thread->is_daemon;
     if (VM_RUNS_CHECKS)
         thread_list_check();
     pthread_cond_broadcast(&thread_ended);
     pthread_mutex_unlock(&thread_list_lock);
 }
 
-static void visit_threads(void (*visit)(vm_thread *thread, void *data), void *data, bool with_virtual)
+void threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data)
 {
     pthread_mutex_lock(&thread_list_lock);
     vm_thread *oldest = listed;
     while (oldest && oldest->next)
         oldest = oldest->next;
     for (vm_thread *thread = oldest; thread; thread = thread->previous)
-        if (with_virtual || !thread->is_virtual)
-            visit(thread, data);
+        visit(thread, data);
     pthread_mutex_unlock(&thread_list_lock);
-}
-
-void threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data)
-{
-    visit_threads(visit, data, true);
-}
-
-void platform_threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data)
-{
-    visit_threads(visit, data, false);
 }
 
 void threads_await_last(vm_thread *thread)

@@ -15,6 +15,24 @@ typedef struct {
     uint32_t frame_tag; /* 0 unless vm/interp/frame_locks.c accounts for it */
 } vm_held_lock;
 
+/* A thread's place in a monitor's queue: see monitor.c. */
+typedef struct vm_waiter {
+    struct vm_waiter *next, *previous;
+    gc_global monitor;
+    vm_thread *thread; /* NULL for a virtual thread that has left its carrier, which is the next */
+    gc_global virtual_thread;
+    uint8_t state;
+} vm_waiter;
+
+/* A continuation that is running on a thread. It lies on the C stack. */
+typedef struct vm_mount {
+    struct vm_mount *outer;
+    struct vm_frame *base; /* its frames are those younger than this, and its locks those from the next on */
+    size_t first_lock;
+    uint32_t pin_count;
+    bool is_virtual_thread;
+} vm_mount;
+
 enum { MOST_ARGUMENTS = 256 };
 
 /* Never freed, only reused, so that waking a thread that has just ended is harmless. */
@@ -31,18 +49,18 @@ struct vm_thread {
     /* Roots */
     gc_object *exception;
     gc_object *object;     /* the java.lang.Thread; NULL in the VM's own threads */
+    gc_object *current;    /* the same, or the virtual thread that it is carrying */
     gc_object *blocked_on; /* the monitor that it is entering or waiting on */
     vm_held_lock *locks, *locks_top, *locks_end;
 
     sem_t wakeup;
-    bool has_permit;     /* LockSupport's */
-    uint8_t queue_state; /* see monitor.c */
-    vm_thread *next_queued;
+    bool has_permit; /* LockSupport's */
+    vm_waiter waiter;
+    vm_mount *mount; /* the innermost, or NULL */
     uint64_t blocked_count, waited_count;
     uint32_t hash_seed;
     uint32_t exception_depth; /* exceptions that C is in the middle of constructing */
     bool is_daemon;
-    bool is_virtual;         /* and so a daemon that no count includes */
     bool is_attached_by_jni; /* and so it keeps its OS name */
     pthread_t handle;
     vm_thread *next, *previous;
@@ -83,8 +101,6 @@ vm_thread *thread_attach(size_t stack_bytes);
 /* Calls `visit` on each thread that has a Thread object, under the lock of the thread list: it must not
  * collect. To look at other threads' frames or locks, do this between gc_stop_world and gc_resume_world. */
 void threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data);
-/* The same without the virtual threads, which Java does not list. */
-void platform_threads_for_each(void (*visit)(vm_thread *thread, void *data), void *data);
 void threads_await_last(vm_thread *thread); /* until no other non-daemon thread is left */
 
 typedef struct {

@@ -94,6 +94,7 @@ compiled_site *add_site(backend *g, const ir_node *node, uint32_t position)
                           .blamed_offset = node->blame.bytecode_offset,
                           .failure = node->blame.failure,
                           .is_after_call = node->op == IR_call,
+                          .rereads_memory = node->op == IR_call && !node->only_reads,
                           .handles_throws = node->state->handles_throws};
     site.data = g->datum_count;
     add_map(g, node);

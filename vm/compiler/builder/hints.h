@@ -36,7 +36,8 @@ typedef enum {
 typedef struct compiler_hint {
     const char *name, *descriptor; /* patterns, as for the shell */
     hint_kind kind;
-    int detail; /* an operation's ir_op, an access's hint_access, or whether a fence is full */
+    int detail; /* an operation's ir_op, an access's hint_access, an offset in vm_thread, or whether a fence
+                   is full */
 } compiler_hint;
 
 #endif

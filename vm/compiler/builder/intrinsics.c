@@ -6,7 +6,7 @@
 #include "vm/objects/object.h"
 
 #define JAVA_BUILDER "java/lang/AbstractStringBuilder"
-#define KNOWN_FIELD(class, name) KNOWN_ONCE(known_field(class, name))
+#define KNOWN_FIELD(class, name) KNOWN_NAME("field " class " " name, known_field(class, name))
 
 #define INTRINSIC(name)                                                                                 \
     static bool build_##name(builder *b, call_site *call, ir_node **a UNUSED, vm_method *target UNUSED, \
@@ -162,10 +162,11 @@ INTRINSIC(identity_hash)
     return give_or_call(b, call, hash, others, target);
 }
 
+/* Only a call can change which virtual thread that is. */
 INTRINSIC(current_thread)
 {
-    ir_node *thread =
-        load_immutable(b, 'P', pure(b, IR_thread, IR_LONG, NULL, NULL), offsetof(vm_thread, object));
+    ir_access access = {.type = 'P', .alias = IR_ARRAY_ALIASES, .offset = detail};
+    ir_node *thread = load(b, access, pure(b, IR_thread, IR_LONG, NULL, NULL), NULL);
     return give(b, call, declared_as(b, thread, "L" JAVA_THREAD ";", target->owner));
 }
 

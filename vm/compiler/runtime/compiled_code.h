@@ -44,6 +44,7 @@ typedef struct {
     uint8_t failure;        /* an ir_failure */
     bool is_after_call : 1; /* else the interpreter starts the instruction again */
     bool handles_throws : 1;
+    bool rereads_memory : 1; /* the code that follows takes nothing that it has loaded to be there still */
 } compiled_site;
 
 enum { VIRTUAL_CLASS, VIRTUAL_LENGTH, VIRTUAL_LOCKS, VIRTUAL_FIELD_COUNT, VIRTUAL_FIELDS };

@@ -20,12 +20,3 @@ compiled_frame compiled_frame_at(uintptr_t *sp)
     VM_CHECK(site || !code);
     return (compiled_frame){sp, code, site};
 }
-
-void compiled_frame_for_each_root(compiled_frame frame, void (*visit)(gc_object **root, void *data),
-                                  void *data)
-{
-    const compiled_code *code = frame.code;
-    const site_datum *map = code->data + frame.site->data;
-    for (uint32_t i = 1; i <= map->number; i++)
-        visit(&compiled_frame_place(frame, map[i])->ref, data);
-}

@@ -12,8 +12,6 @@ typedef struct {
 
 compiled_frame compiled_frame_at(uintptr_t *sp);
 const compiled_site *code_site_at(const compiled_code *code, uintptr_t return_address); /* or NULL */
-void compiled_frame_for_each_root(compiled_frame frame, void (*visit)(gc_object **root, void *data),
-                                  void *data);
 
 static inline uintptr_t *caller_sp(compiled_frame frame)
 {

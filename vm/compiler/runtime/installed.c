@@ -94,19 +94,42 @@ static void release(vm_thread *thread, compiled_code *code)
     free(code);
 }
 
+static void exit_on_return(compiled_frame frame)
+{
+    if (!compiled_frame_is_invalid(frame.sp)) {
+        frame.sp[1] = frame.sp[0];
+        frame.sp[0] = (uintptr_t)stubs.lazy_exit;
+    }
+}
+
+static void for_each_compiled_frame(const vm_thread *thread, void (*visit)(compiled_frame frame))
+{
+    for (const vm_frame *bridge = thread->frame; bridge; bridge = bridge->caller)
+        FOR_EACH_COMPILED_FRAME(frame, frame_is_bridge(bridge) ? bridge_anchor(bridge) : NULL)
+            visit(frame);
+}
+
+static void note_running(compiled_frame frame)
+{
+    frame.code->is_on_a_stack = true;
+    if (frame.code->status == CODE_INVALID)
+        exit_on_return(frame);
+}
+
 static void visit_stack(vm_thread *thread, void *unused UNUSED)
 {
-    for (const vm_frame *bridge = thread->frame; bridge; bridge = bridge->caller) {
-        if (!frame_is_bridge(bridge))
-            continue;
-        FOR_EACH_COMPILED_FRAME(frame, bridge_anchor(bridge)) {
-            frame.code->is_on_a_stack = true;
-            if (frame.code->status == CODE_INVALID && !compiled_frame_is_invalid(frame.sp)) {
-                frame.sp[1] = frame.sp[0];
-                frame.sp[0] = (uintptr_t)stubs.lazy_exit;
-            }
-        }
-    }
+    for_each_compiled_frame(thread, note_running);
+}
+
+static void exit_unless_rereading(compiled_frame frame)
+{
+    if (!frame.site->rereads_memory)
+        exit_on_return(frame);
+}
+
+void compiler_forget_loads(const vm_thread *stopped)
+{
+    for_each_compiled_frame(stopped, exit_unless_rereading);
 }
 
 /* ---- Discarding ---- */

@@ -22,6 +22,8 @@ compiled_code *code_for_loop(const vm_method *method, uint32_t word); /* or NULL
 /* Sets the target of a java.lang.invoke.CallSite, and discards the code that took the old one for constant.
  */
 void compiler_retarget(vm_thread *thread, gc_handle call_site, gc_object *target);
+/* Has a thread see what has been stored by now, even where its code had hoisted the load out of a loop. */
+void compiler_forget_loads(const vm_thread *stopped);
 /* With the world stopped for good. */
 void compiler_finish(void);
 

@@ -28,7 +28,7 @@ SERVICE(allocate)
 /* If the code has become invalid meanwhile, the interpreter will start the instruction again. */
 SERVICE(lock)
 {
-    monitor_enter(thread, a[0].ref);
+    monitor_enter_for_bytecode(thread, a[0].ref);
     if (compiled_frame_is_invalid(bridge_anchor(thread->frame)))
         monitor_exit(thread, thread->locks_top[-1].object);
     return VM_VOID;

@@ -9,7 +9,8 @@ static gc_ref *referent(gc_object *reference)
 
 TOTAL_INTRINSIC(get_class, VM_REF(class_of(a[0].ref)->mirror))
 TOTAL_INTRINSIC(identity_hash, VM_INT(a[0].ref ? object_identity_hash(thread, a[0].ref) : 0))
-TOTAL_INTRINSIC(current_thread, VM_REF(thread->object))
+TOTAL_INTRINSIC(current_thread, VM_REF(thread->current))
+TOTAL_INTRINSIC(current_carrier, VM_REF(thread->object))
 TOTAL_INTRINSIC(scoped_value_cache, VM_REF(GET_REF(thread->object, JAVA_THREAD, "scoped_value_cache")))
 TOTAL_INTRINSIC(nano_time, VM_LONG(monotonic_ns()))
 TOTAL_INTRINSIC(current_time_ms, VM_LONG(wall_clock_ns() / 1000000))
@@ -65,7 +66,7 @@ const intrinsic_class object_intrinsics[] = {
     {"java/lang/Object", METHODS({"getClass", NULL, get_class}, {"hashCode", NULL, identity_hash},
                                  {"clone", NULL, clone_object})},
     {JAVA_THREAD,
-     METHODS({"currentThread", NULL, current_thread}, {"currentCarrierThread", NULL, current_thread},
+     METHODS({"currentThread", NULL, current_thread}, {"currentCarrierThread", NULL, current_carrier},
              {"scopedValueCache", NULL, scoped_value_cache})},
     {"java/lang/System",
      METHODS({"arraycopy", NULL, copy_array}, {"identityHashCode", NULL, identity_hash},
