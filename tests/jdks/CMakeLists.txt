@@ -16,7 +16,7 @@ tenure_script_test(jdks/choice choice)
 
 # What depends most on the class library's release.
 set(selected
-    Bootstraps ClassQueries Finalizable Handles JniCalls JniTable Lambdas Layers LibTour LinkageErrors
+    Bootstraps ClassQueries Finalizable Handles HotHandles HotStackViews HotStrings JniCalls Lambdas LinkageErrors
     PlatformBeans ProcessesAndSignals RefLifecycle ReflectiveCalls Shortcuts StackViews Unloading
     h2 clojure imports embedding services)
 
@@ -56,6 +56,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 on_jdk(java/launch java/modules/launch.test)
+on_jdk(compiler/random-eager compiler/random-programs 1 100 -Xcomp -XX:+VerifyHeap)
 on_jdk(natives/services natives/services)
 on_jdk(tools/compare tools/compare.test)
 on_jdk(tools/tune tools/tune.test)

@@ -76,7 +76,8 @@ static const hinted_class hints[] = {
                        UPDATE("compareAndSet", set_if), UPDATE("weakCompareAndSet", set_if),
                        UPDATE("compareAndExchange", exchange_if), UPDATE("getAndSet", exchange),
                        UPDATE("getAndAdd", add), ROW("allocateInstance", new_instance),
-                       {"fullFence", "*", HINT_fence, true}, ROW("loadFence", fence), ROW("storeFence", fence))},
+                       {"fullFence", "*", HINT_fence, true}, ROW("loadFence", fence), ROW("storeFence", fence),
+                       ROW("storeStoreFence", fence))},
     {"jdk/internal/misc/ScopedMemoryAccess", ROWS(
         {"getByte", "*", HINT_get, ACCESS_BUFFER}, {"get*Unaligned", "*", HINT_get, ACCESS_BUFFER},
         {"putByte", "*", HINT_put, ACCESS_BUFFER}, {"put*Unaligned", "*", HINT_put, ACCESS_BUFFER})},

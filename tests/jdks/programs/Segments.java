@@ -86,10 +86,11 @@ public class Segments {
         return refusals.get();
     }
 
-    static void sum(MemorySegment segment) {
+    /** Compiled code may not check the arena once and for all before this loop. */
+    static void readUntilClosed(MemorySegment segment, long most) {
         long total = 0;
-        for (int i = 0; i < 200_000; i++)
-            total += segment.get(JAVA_BYTE, i);
+        for (long i = 0; i < most; i++)
+            total += segment.get(JAVA_BYTE, i & 0xFFFFF);
         segment.set(JAVA_LONG, 0, total & 1);
     }
 
@@ -98,6 +99,10 @@ public class Segments {
         mapped();
         System.out.println(closeUnder(segment -> segment.fill((byte) 1)));
         System.out.println(closeUnder(segment -> MemorySegment.copy(segment, 0, segment, 20 << 20, 20 << 20)));
-        System.out.println(closeUnder(Segments::sum));
+        ThreadLocal<Long> length = ThreadLocal.withInitial(() -> 1_000_000L);
+        System.out.println(closeUnder(segment -> {
+            readUntilClosed(segment, length.get());
+            length.set(Long.MAX_VALUE);
+        }));
     }
 }

@@ -58,7 +58,9 @@ static bool should_inline(const builder *b, const vm_method *target, double freq
 static bool is_trivial(const vm_method *target)
 {
     return target->source && !method_is_static(target) && !is_synchronized(target) &&
-           (method_gotten_field(target) || method_is_empty(target) || method_is_default_constructor(target));
+           (method_gotten_field(target) || method_is_empty(target) ||
+            method_is_default_constructor(target)) &&
+           !native_replaces(target);
 }
 
 bool is_worth_knowing(builder *b, vm_method *target, double share)
