@@ -27,6 +27,8 @@ typedef struct {
     void (*attach)(gc_thread *thread);
     /* Takes back what a thread holds: its buffers above all. */
     void (*flush)(gc_thread *thread);
+    /* Optional. What a thread holds to allocate from, besides its buffers. */
+    size_t (*spare_bytes)(gc_thread *thread);
     /* Optional. After the thread's last flush. */
     void (*detach)(gc_thread *thread);
 

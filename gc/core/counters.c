@@ -34,6 +34,24 @@ void gc_tell_collected(gc_heap *heap, gc_extent extent)
     heap->host.on_collected(heap->host.data, extent == GC_COLLECT_ALL);
 }
 
+void gc_count_allocated(gc_thread *thread, uint64_t bytes)
+{
+    thread->counted_bytes += bytes;
+    gc_count(&thread->heap->counters.allocated_bytes, bytes);
+}
+
+uint64_t gc_mutator_allocated_bytes(gc_mutator *mutator)
+{
+    gc_thread *thread = gc_thread_of(mutator);
+    const gc_heap *heap = thread->heap;
+    uint64_t unused_bytes = heap->collector->spare_bytes != NULL ? heap->collector->spare_bytes(thread) : 0;
+    for (unsigned index = 0; index < GC_BUFFERS; index++)
+        unused_bytes += mutator->buffers[index].limit - mutator->buffers[index].cursor;
+    if (thread->sampler != NULL)
+        unused_bytes += heap->hooks->withheld_bytes(thread);
+    return thread->counted_bytes + mutator->freed_bytes - unused_bytes;
+}
+
 void gc_count_objects(gc_thread *thread)
 {
     gc_counters *counters = &thread->heap->counters;
@@ -45,8 +63,7 @@ void gc_count_objects(gc_thread *thread)
         gc_count(&counters->freed_early_bytes, thread->mutator.freed_bytes);
         gc_count(&counters->freed_early_objects, thread->mutator.freed_objects);
         gc_count(&counters->dead_objects, thread->mutator.freed_objects);
-        gc_count(&counters->allocated_bytes,
-                 thread->mutator.freed_bytes); /* they went back into its buffers */
+        gc_count_allocated(thread, thread->mutator.freed_bytes); /* they went back into its buffers */
         thread->mutator.freed_bytes = thread->mutator.freed_objects = 0;
     }
 }

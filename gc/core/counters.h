@@ -37,6 +37,9 @@ uint64_t gc_collector_ns(gc_heap *heap);
 void gc_emit(gc_heap *heap, gc_event event);
 #define GC_EMIT(heap, TYPE, ...) gc_emit(heap, (gc_event){.type = GC_EVENT_##TYPE, __VA_ARGS__})
 
+/* The thread has taken so much memory to allocate from. What it gives back is counted as a negative amount.
+ */
+void gc_count_allocated(gc_thread *thread, uint64_t bytes);
 /* Brings the totals up to date with a mutator's own counters. */
 void gc_count_objects(gc_thread *thread);
 uint64_t gc_count_heap_objects(const gc_heap *heap);

@@ -13,7 +13,8 @@
 typedef struct {
     void (*before)(gc_thread *thread, gc_request request);
     gc_object *(*after)(gc_thread *thread, gc_request request, gc_object *object); /* may collect */
-    void (*flush)(gc_thread *thread); /* before the thread's buffers are taken back */
+    void (*flush)(gc_thread *thread);                  /* before the thread's buffers are taken back */
+    size_t (*withheld_bytes)(const gc_thread *thread); /* by which it has shortened them */
 } gc_allocation_hooks;
 
 struct gc_heap {

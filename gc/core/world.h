@@ -27,6 +27,7 @@ typedef struct gc_thread {
     gc_stalls stalls;
     struct gc_handle_block *handles;
     uint64_t counted_objects;   /* how much of allocated_objects is in the heap's totals */
+    uint64_t counted_bytes;     /* its share of the heap's allocated_bytes */
     char failure[160];          /* why its last allocation failed, if not for a full heap */
     struct gc_sampler *sampler; /* NULL unless the host samples */
     uint64_t state[];           /* the collector's own */

@@ -25,7 +25,7 @@ gc_claim gc_bump_claim(gc_thread *thread, gc_bump_allocator *allocator, gc_bump_
             gc_bump_retire(allocator->space, buffer);
         *buffer = refilled;
         allocator->space = space;
-        gc_count(&thread->heap->counters.allocated_bytes, buffer->limit - buffer->cursor - left_bytes);
+        gc_count_allocated(thread, buffer->limit - buffer->cursor - left_bytes);
         gc_count_objects(thread);
     }
     buffer->cursor += bytes;
@@ -36,7 +36,7 @@ void gc_bump_flush(gc_thread *thread, gc_bump_allocator *allocator)
 {
     size_t left_bytes = gc_bump_retire(allocator->space, &thread->mutator.buffers[0]);
     if (left_bytes > 0) {
-        gc_count(&thread->heap->counters.allocated_bytes, -left_bytes);
+        gc_count_allocated(thread, -left_bytes);
         allocator->buffer_bytes /= 4;
     }
 }

@@ -107,3 +107,18 @@ size_t gc_cache_flush(gc_spans *spans, gc_cache *cache)
     gc_spans_add_used(spans, -bytes);
     return bytes;
 }
+
+size_t gc_cache_spare_bytes(const gc_spans *spans, const gc_cache *cache)
+{
+    size_t bytes = 0;
+    for (unsigned span_class = GC_FIRST_SMALL_CLASS; span_class < GC_BUFFERS; span_class++) {
+        size_t page = cache->pages[span_class];
+        if (page == 0)
+            continue;
+        const gc_size_class *size = gc_size_class_of(&spans->classes, span_class);
+        for (size_t at = spans->records[page].cursor; at < size->end_granule; at = gc_align_down(at, 64) + 64)
+            bytes += gc_count_bits(gc_free_slots_from(spans, page, size, at)) *
+                     (size_t)spans->classes.slot_bytes[span_class];
+    }
+    return bytes;
+}

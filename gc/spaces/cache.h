@@ -22,6 +22,8 @@ typedef struct {
 size_t gc_cache_next_span(gc_spans *spans, gc_cache *cache, unsigned span_class);
 /* Gives back every span. Returns the bytes that were still free in them. */
 size_t gc_cache_flush(gc_spans *spans, gc_cache *cache);
+/* The free bytes in its spans, past the runs that it has opened. */
+size_t gc_cache_spare_bytes(const gc_spans *spans, const gc_cache *cache);
 /* Makes sure that the buffer has a free slot. False if the heap is full. */
 bool gc_cache_fill(gc_spans *spans, gc_cache *cache, unsigned span_class);
 

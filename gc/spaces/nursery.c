@@ -295,6 +295,12 @@ void gc_nursery_flush(gc_thread *thread)
     gc_span_allocator_flush(&own_part(thread)->allocator, thread);
 }
 
+size_t gc_nursery_spare_bytes(gc_thread *thread)
+{
+    const gc_span_allocator *allocator = &own_part(thread)->allocator;
+    return gc_cache_spare_bytes(allocator->spans, &allocator->cache);
+}
+
 void gc_nursery_detach(gc_thread *thread)
 {
     gc_slot_log_merge(&gc_nursery_of(thread->heap)->detached_log, &own_part(thread)->log);

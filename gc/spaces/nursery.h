@@ -67,6 +67,7 @@ void gc_nursery_end_major(gc_nursery *nursery, size_t live_bytes, uint64_t live_
 void gc_nursery_size(const gc_config *config, gc_sizes *sizes);
 void gc_nursery_attach(gc_thread *thread);
 void gc_nursery_flush(gc_thread *thread);
+size_t gc_nursery_spare_bytes(gc_thread *thread);
 void gc_nursery_detach(gc_thread *thread);
 void gc_nursery_log_slot(gc_thread *thread, void *slot, bool is_interior);
 gc_object *gc_nursery_allocate(gc_thread *thread, gc_request request);
@@ -92,6 +93,7 @@ void gc_nursery_check(gc_heap *heap);
     .size = gc_nursery_size,                            \
     .attach = gc_nursery_attach,                        \
     .flush = gc_nursery_flush,                          \
+    .spare_bytes = gc_nursery_spare_bytes,              \
     .detach = gc_nursery_detach,                        \
     .allocate = gc_nursery_allocate,                    \
     .collect = gc_nursery_collect,                      \

@@ -24,7 +24,7 @@ void gc_span_allocator_flush(gc_span_allocator *allocator, gc_thread *thread)
 {
     if (!allocator->cache.in_use)
         return;
-    gc_count(&thread->heap->counters.allocated_bytes, -gc_cache_flush(allocator->spans, &allocator->cache));
+    gc_count_allocated(thread, -gc_cache_flush(allocator->spans, &allocator->cache));
     memset(allocator->shared_slots, 0, sizeof allocator->shared_slots);
     GC_LOCKED(&allocator->shared->lock); /* it is in use only if some thread's own cache is */
     gc_cache_flush(allocator->spans, &allocator->shared->cache);
@@ -37,11 +37,11 @@ static gc_claim claim_large(gc_spans *spans, size_t bytes)
     return claim;
 }
 
-static gc_claim claim_slot(gc_spans *spans, gc_cache *cache, gc_request request)
+static gc_claim claim_slot(gc_spans *spans, gc_thread *thread, gc_cache *cache, gc_request request)
 {
     uintptr_t slot = gc_cache_place(spans, cache, request.bytes, request.has_slots);
     size_t slot_bytes = slot != 0 ? spans->classes.slot_bytes[gc_class_at(spans, slot)] : 0;
-    gc_count(&spans->heap->counters.allocated_bytes, slot_bytes);
+    gc_count_allocated(thread, slot_bytes);
     return (gc_claim){slot, slot, slot_bytes};
 }
 
@@ -54,12 +54,13 @@ static bool must_share(const gc_span_allocator *allocator, unsigned span_class)
                gc_min(gc_size_class_of(&spans->classes, span_class)->slots / 4 + 1, UINT8_MAX);
 }
 
-static gc_claim claim_shared(gc_span_allocator *allocator, gc_request request, unsigned span_class)
+static gc_claim claim_shared(gc_span_allocator *allocator, gc_thread *thread, gc_request request,
+                             unsigned span_class)
 {
     GC_LOCKED(&allocator->shared->lock);
     allocator->shared_slots[span_class]++;
     allocator->cache.in_use = true;
-    return claim_slot(allocator->spans, &allocator->shared->cache, request);
+    return claim_slot(allocator->spans, thread, &allocator->shared->cache, request);
 }
 
 gc_claim gc_span_claim(gc_span_allocator *allocator, gc_thread *thread, gc_request request)
@@ -72,11 +73,11 @@ gc_claim gc_span_claim(gc_span_allocator *allocator, gc_thread *thread, gc_reque
     /* Fragmentation leaves no page even for the objects that would tell of it, so those may overdraw. */
     bool is_explaining = thread->mutator.allocated_objects < allocator->explains_until;
     if (must_share(allocator, span_class) && !is_explaining)
-        return claim_shared(allocator, request, span_class);
+        return claim_shared(allocator, thread, request, span_class);
 
     allocator->cache.overdraft = is_explaining ? EXPLANATION_PAGES : 0;
     size_t bytes = gc_cache_next_span(spans, &allocator->cache, span_class);
-    gc_count(&thread->heap->counters.allocated_bytes, bytes);
+    gc_count_allocated(thread, bytes);
     gc_count_objects(thread);
     if (bytes == 0)
         return (gc_claim){0};
@@ -90,7 +91,7 @@ gc_claim gc_span_claim_single(gc_spans *spans, gc_thread *thread, gc_request req
     if (request.bytes > GC_MAX_SMALL_BYTES)
         return claim_large(spans, request.bytes);
     gc_cache cache = {thread->mutator.buffers, .overdraft = overdraft}; /* number 0 is never a span's */
-    gc_claim claim = claim_slot(spans, &cache, request);
+    gc_claim claim = claim_slot(spans, thread, &cache, request);
     if (claim.address != 0)
         gc_span_of(spans, claim.address)->has_pinned |= request.pinned;
     gc_cache_flush(spans, &cache);
@@ -107,7 +108,7 @@ gc_object *gc_span_finish(gc_spans *spans, gc_thread *thread, gc_claim claim, gc
     if (claim.dirty_bytes > GC_LONG_ZEROING_BYTES)
         gc_unblock(&thread->mutator);
     gc_spans_install_large(spans, claim.address, request.bytes, request.has_slots);
-    gc_count(&thread->heap->counters.allocated_bytes, gc_align_up(request.bytes, GC_PAGE_BYTES));
+    gc_count_allocated(thread, gc_align_up(request.bytes, GC_PAGE_BYTES));
     return (gc_object *)claim.address;
 }
 

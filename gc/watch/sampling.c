@@ -36,6 +36,17 @@ static void flush(gc_thread *thread)
         make_whole(thread, index);
 }
 
+static size_t withheld_bytes(const gc_thread *thread)
+{
+    size_t bytes = 0;
+    for (unsigned index = 0; index < GC_BUFFERS; index++) {
+        const countdown *next = &thread->sampler->countdowns[index];
+        if (next->cursor != 0)
+            bytes += next->limit - thread->mutator.buffers[index].limit;
+    }
+    return bytes;
+}
+
 static void suspend(gc_thread *thread, gc_request request)
 {
     if (thread->sampler == NULL) {
@@ -85,4 +96,4 @@ static gc_object *resume(gc_thread *thread, gc_request request, gc_object *objec
     return *held;
 }
 
-const gc_allocation_hooks gc_sampling_hooks = {suspend, resume, flush};
+const gc_allocation_hooks gc_sampling_hooks = {suspend, resume, flush, withheld_bytes};

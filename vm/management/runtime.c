@@ -22,7 +22,8 @@ static vm_value declare_support(vm_thread *thread, vm_value *arguments UNUSED)
 {
     static const char *const supported[] = {"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport",
                                             "objectMonitorUsageSupport",   "synchronizerUsageSupport",
-                                            "gcNotificationSupport",       "compTimeMonitoringSupport"};
+                                            "gcNotificationSupport",       "compTimeMonitoringSupport",
+                                            "threadAllocatedMemorySupport"};
     for (size_t i = 0; i < COUNT_OF(supported); i++)
         *((bool *)thread_running_method(thread)->owner->mirror + known_field(VM_BEAN, supported[i])->offset) =
             true;
@@ -69,7 +70,7 @@ const vm_native_entry runtime_bean_natives[] = {
     {VM_BEAN, "getPeakThreadCount", NULL, peak_threads},
     {VM_BEAN, "isThreadCpuTimeEnabled", NULL, always_on},
     {VM_BEAN, "isThreadContentionMonitoringEnabled", NULL, always_off},
-    {VM_BEAN, "isThreadAllocatedMemoryEnabled", NULL, always_off},
+    {VM_BEAN, "isThreadAllocatedMemoryEnabled", NULL, always_on},
     {VM_BEAN, "getVmArguments0", NULL, NULL},
     {VM_BEAN, "getAvailableProcessors", NULL, NULL},
     {VM_BEAN, NULL, NULL, management_refuse},

@@ -1,4 +1,5 @@
-/* The thread bean: CPU times, and snapshots of stacks and locks that are taken with the world stopped. */
+/* The thread bean: CPU times, allocated bytes, and snapshots of stacks and locks that are taken with the
+ * world stopped. */
 #include "vm/classes/known.h"
 #include "vm/management/management.h"
 #include "vm/natives/natives.h"
@@ -54,6 +55,53 @@ SIMPLE_NATIVE(total_time, VM_LONG(cpu_time(thread, a[0].j, false)))
 SIMPLE_NATIVE(user_time, VM_LONG(cpu_time(thread, a[0].j, true)))
 SIMPLE_NATIVE(total_times, cpu_times(thread, a[0].ref, a[1].ref, false))
 SIMPLE_NATIVE(user_times, cpu_times(thread, a[0].ref, a[1].ref, true))
+
+/* ---- Allocated bytes ---- */
+
+typedef struct {
+    const int64_t *ids;
+    int64_t *bytes;
+    uint32_t count;
+} allocation_query;
+
+static void read_allocated(vm_thread *thread, void *data)
+{
+    const allocation_query *query = data;
+    for (uint32_t i = 0; i < query->count; i++)
+        if (query->ids[i] == id_of(thread->object))
+            query->bytes[i] = (int64_t)gc_mutator_allocated_bytes(thread->mutator);
+}
+
+/* Id 0 is the current thread, which can answer without stopping the others. -1 for one that is not alive. */
+static vm_value allocated_by_one(vm_thread *thread, vm_value *arguments)
+{
+    if (arguments[0].j == 0 || arguments[0].j == id_of(thread->object))
+        return VM_LONG((int64_t)gc_mutator_allocated_bytes(thread->mutator));
+    int64_t bytes = -1;
+    gc_stop_world(thread->mutator);
+    threads_for_each(read_allocated, &(allocation_query){&arguments[0].j, &bytes, 1});
+    gc_resume_world(thread->mutator);
+    return VM_LONG(bytes);
+}
+
+/* The library has filled the second array with -1. */
+static vm_value allocated_by_each(vm_thread *thread, vm_value *arguments)
+{
+    gc_stop_world(thread->mutator);
+    const gc_object *ids = arguments[0].ref, *bytes = arguments[1].ref;
+    threads_for_each(read_allocated,
+                     &(allocation_query){ARRAY_ELEMENTS(int64_t, ids), ARRAY_ELEMENTS(int64_t, bytes),
+                                         gc_array_length(ids)});
+    gc_resume_world(thread->mutator);
+    return VM_VOID;
+}
+
+static vm_value allocated_by_all(vm_thread *thread, vm_value *arguments UNUSED)
+{
+    gc_stats stats;
+    gc_read_exact_stats(thread->mutator, &stats);
+    return VM_LONG((int64_t)stats.allocated_bytes);
+}
 
 /* ---- Snapshots. Their handles are in the native's scope. ---- */
 
@@ -253,6 +301,12 @@ const vm_native_entry thread_bean_natives[] = {
     {THREAD_BEAN, "getThreadTotalCpuTime1", NULL, total_times},
     {THREAD_BEAN, "getThreadUserCpuTime0", NULL, user_time},
     {THREAD_BEAN, "getThreadUserCpuTime1", NULL, user_times},
+    {THREAD_BEAN, "getThreadAllocatedMemory0", NULL, allocated_by_one},
+    {THREAD_BEAN, "getThreadAllocatedMemory1", NULL, allocated_by_each},
+    {THREAD_BEAN, "getTotalThreadAllocatedMemory", NULL, allocated_by_all},
+    /* Measuring costs nothing, so the library's own note of these two switches is enough. */
+    {THREAD_BEAN, "setThreadAllocatedMemoryEnabled0", NULL, native_do_nothing},
+    {THREAD_BEAN, "setThreadCpuTimeEnabled0", NULL, native_do_nothing},
     {THREAD_BEAN, "getThreadInfo1", NULL, fill_infos},
     {THREAD_BEAN, "dumpThreads0", NULL, dump_threads},
     {THREAD_BEAN, "findMonitorDeadlockedThreads0", NULL, deadlocked_on_monitors},

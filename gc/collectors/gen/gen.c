@@ -144,7 +144,7 @@ static gc_claim claim_again(gc_thread *thread, gc_request request)
     if (claim.address == 0)
         claim = claim_or_collect(thread, request);
     if (claim.address != 0)
-        gc_count(&thread->heap->counters.allocated_bytes, -request.bytes); /* it was counted twice */
+        gc_count_allocated(thread, -request.bytes); /* it was counted twice */
     return claim;
 }
 

@@ -91,5 +91,19 @@ void gc_drop_spare_runs(gc_thread *thread)
         }
         gc_span_thread_of(thread)->spare_runs[span_class] = 0;
     }
-    gc_count(&thread->heap->counters.allocated_bytes, -bytes);
+    gc_count_allocated(thread, -bytes);
+}
+
+size_t gc_span_spare_bytes(gc_thread *thread)
+{
+    const gc_span_allocator *allocator = &gc_span_thread_of(thread)->allocator;
+    size_t bytes = gc_cache_spare_bytes(allocator->spans, &allocator->cache);
+    for (unsigned span_class = GC_FIRST_SMALL_CLASS; span_class < GC_BUFFERS; span_class++) {
+        for (gc_ref ref = gc_span_thread_of(thread)->spare_runs[span_class]; ref != 0;) {
+            const gc_spare_run *run = (gc_spare_run *)gc_decode(ref);
+            bytes += run->size_bytes;
+            ref = run->next;
+        }
+    }
+    return bytes;
 }

@@ -19,6 +19,8 @@ typedef struct {
 void gc_span_free_early(gc_thread *thread, gc_object *object);
 /* Before the thread's cache is flushed. */
 void gc_drop_spare_runs(gc_thread *thread);
+/* In the runs that wait, and those of its spans that are not yet opened. */
+size_t gc_span_spare_bytes(gc_thread *thread);
 
 /* Makes the latest spare run current, if there is one. */
 GC_INLINE void gc_resume_spare_run(gc_thread *thread, unsigned span_class)

@@ -285,6 +285,7 @@ const gc_collector_ops gc_span_collector = {
     .free = free_state,
     .attach = attach,
     .flush = flush,
+    .spare_bytes = gc_span_spare_bytes,
     .allocate = allocate,
     .collect = collect,
     .release_memory = release_memory,

@@ -213,6 +213,8 @@ const char *gc_config_resolve(const gc_config *config, gc_sizes *sizes);
 void gc_read_stats(gc_heap *heap, gc_stats *stats);
 /* Stops the world to take back every buffer, so that the figures are exact. */
 void gc_read_exact_stats(gc_mutator *mutator, gc_stats *stats);
+/* All that one mutator has allocated, to the byte. It must be the caller's, or the world stopped. */
+uint64_t gc_mutator_allocated_bytes(gc_mutator *mutator);
 /* Calls `clean`, in which the host takes dead objects out of its own tables, and counts that as the
  * collector's time. Unless the thread is one that the host keeps for such work, it also `stalls_program`. */
 void gc_clean_up(gc_mutator *mutator, void (*clean)(void *data), void *data, bool stalls_program);
