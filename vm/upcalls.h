@@ -102,6 +102,11 @@ void virtual_thread_block(vm_thread *thread, gc_handle monitor);
 void virtual_thread_notify(gc_object *virtual_thread);
 void virtual_thread_unblock(vm_thread *thread, gc_object *virtual_thread);
 
+/* ---- attach/: the JDK's tools ---- */
+
+/* Removes the files by which they find this VM. Safe in a signal handler. */
+void attach_withdraw(void);
+
 /* ---- observe/ and boot/: logs and exit ---- */
 
 /* For -Xlog:class+load and class+unload. `name` may have slashes. */

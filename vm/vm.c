@@ -1,4 +1,5 @@
 #include "vm/vm.h"
+#include "vm/upcalls.h"
 #include <stdarg.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@ void vm_fatal(const char *format, ...)
     (void)vfprintf(stderr, format, arguments);
     (void)fputc('\n', stderr);
     va_end(arguments);
+    attach_withdraw();
     if (vm.options.abort_hook)
         vm.options.abort_hook();
     (void)fflush(NULL);

@@ -84,6 +84,8 @@ static inline bool event_ends_collection(const gc_event *event)
     return event->type == (vm_collector()->has_cycles ? GC_EVENT_CYCLE : GC_EVENT_PAUSE_END);
 }
 
+#define VM_NAME "Tenure 64-Bit VM"
+
 #define NS_PER_SECOND INT64_C(1000000000)
 #define NS_PER_MS INT64_C(1000000)
 

@@ -112,7 +112,7 @@ void gc_read_stats(gc_heap *heap, gc_stats *stats)
 {
     gc_counters *counters = &heap->counters;
     GC_LOCKED(&counters->lock);
-    *stats = *measure(heap);
+    *stats = counters->is_pausing ? counters->totals : *measure(heap);
     stats->uptime_ns = gc_uptime_ns(heap);
     stats->allocated_bytes = gc_peek(&counters->allocated_bytes);
     stats->allocated_objects = gc_peek(&counters->allocated_objects);
@@ -176,6 +176,7 @@ gc_pause gc_pause_begin(gc_heap *heap, gc_extent extent, const char *kind, const
     pause.report.id = totals->collections;
     pause.report.used_before = totals->used;
     pause.report.capacity_before = totals->capacity;
+    heap->counters.is_pausing = true;
     pthread_mutex_unlock(&heap->counters.lock);
 
     GC_EMIT(heap, PAUSE_BEGIN, .pause_begin = {pause.report.id, kind, cause});
@@ -202,6 +203,7 @@ static void count_pause(gc_heap *heap, gc_pause *pause)
     gc_pause_end_event *report = &pause->report;
     gc_stats *totals = &heap->counters.totals;
     GC_LOCKED(&heap->counters.lock);
+    heap->counters.is_pausing = false;
     report->used_after = measure(heap)->used;
     report->capacity_after = totals->capacity;
     report->allocated_bytes = gc_peek(&heap->counters.allocated_bytes);

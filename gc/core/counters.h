@@ -19,6 +19,7 @@ typedef struct {
 
     pthread_mutex_t lock;
     gc_stats totals;
+    bool is_pausing;         /* so an object may be in two places, and measuring would count both */
     uint64_t paused_work_ns; /* marking and sweeping that pauses have already counted */
 
     uint64_t allocated_at_full;

@@ -168,6 +168,23 @@ START_TEST(failed_promotion_leaves_a_sound_heap)
     }
 }
 
+static gc_stats in_pause;
+
+static void read_in_pause(void)
+{
+    gc_read_stats(host.heap, &in_pause);
+}
+
+START_TEST(a_reader_sees_no_half_done_pause)
+{
+    host_start(base());
+    hold_node(42);
+    host.on_ages = read_in_pause;
+    collect_young();
+    ck_assert_uint_eq(in_pause.used.eden, last_pause()->used_before.eden);
+    ck_assert_uint_eq(in_pause.used.survivor, 0);
+}
+
 Suite *ageing_suite(void)
 {
     Suite *suite = suite_create("ageing");
@@ -182,5 +199,6 @@ Suite *ageing_suite(void)
     tcase_add_test(tcase, only_cards_that_hold_young_objects_are_scanned);
     tcase_add_test(tcase, a_dead_unswept_object_is_no_root);
     tcase_add_test(tcase, failed_promotion_leaves_a_sound_heap);
+    tcase_add_test(tcase, a_reader_sees_no_half_done_pause);
     return suite;
 }

@@ -17,6 +17,8 @@ static void on_event(void *data, const gc_event *event)
     __atomic_add_fetch(&host.event_counts[event->type], 1, __ATOMIC_RELEASE);
     if (event->type == GC_EVENT_PAUSE_BEGIN && host.on_pause_begin != NULL)
         host.on_pause_begin();
+    if (event->type == GC_EVENT_AGES && host.on_ages != NULL)
+        host.on_ages();
 }
 
 gc_config heap_of(gc_collector collector, size_t heap_bytes, size_t young_bytes)

@@ -33,6 +33,7 @@ typedef struct {
     gc_layout *references[GC_PHANTOM + 1]; /* by strength */
     gc_object *root;                       /* reported twice by trace_mutator */
     void (*on_pause_begin)(void);          /* may be NULL */
+    void (*on_ages)(void);                 /* likewise */
     gc_event last[GC_EVENT_TYPES];
     unsigned event_counts[GC_EVENT_TYPES];
 } toy_host;

@@ -1,5 +1,7 @@
 /* The order in which OpenJDK's class library must be brought up. */
 #include "vm/boot/boot.h"
+#include "vm/attach/attach.h"
+#include "vm/attach/counters.h"
 #include "vm/compiler/compile.h"
 #include "vm/frames/dead_locals.h"
 #include "vm/frames/roots.h"
@@ -54,6 +56,7 @@ static void on_collected(void *unused, bool whole_heap)
 static void on_event(void *data, const gc_event *event)
 {
     management_observe(event);
+    counters_observe(event);
     observe_event(data, event);
 }
 
@@ -115,7 +118,7 @@ static bool start_library(vm_thread *thread)
         vm_exit(1);
     call_exact(thread, known_method(thread, JAVA_SYSTEM, "initPhase3", "()V"));
     vm.booted = !thread->exception;
-    return vm.booted && signals_start(thread);
+    return vm.booted && signals_start(thread) && attach_start(thread);
 }
 
 /* malloc reserves 64 MiB of addresses for each thread that uses it, which a limit on them cannot spare. */

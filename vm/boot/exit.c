@@ -26,6 +26,7 @@ static bool is_any_in_foreign_call(void)
 
 void threads_halt(void)
 {
+    attach_withdraw();
     vm_thread *thread = thread_current() ?: thread_attach(0);
     if (!thread)
         return;

@@ -189,6 +189,7 @@ static void report_fault(int number, siginfo_t *fault, void *context UNUSED)
         fputs("Java frames:\n", stderr);
         backtrace_print_thread(stderr, thread);
     }
+    attach_withdraw();
     if (vm.options.abort_hook)
         vm.options.abort_hook();
     abort();

@@ -68,7 +68,7 @@ JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env)
         {"java.class.path", class_path ? class_path : ""},
         {"java.library.path", libraries},
         {BOOT_LIBRARY_PATH, boot_libraries},
-        {"java.vm.name", "Tenure 64-Bit VM"},
+        {"java.vm.name", VM_NAME},
         {"java.vm.vendor", "Tenure"},
         {"java.vm.version", TENURE_VERSION},
         {"java.vm.info", execution_mode()},

@@ -84,6 +84,9 @@ typedef struct {
     bool gc_trace;
     const char *gc_events_path, *gc_stats_path; /* or NULL */
 
+    /* What vm/attach offers to the JDK's tools. */
+    bool uses_perf_data, keeps_perf_data_private;
+
     /* What vm/profile adds to the event file. */
     bool record_sites, record_lifetimes, record_heap_map;
     size_t sample_interval_bytes; /* 0: it grows with the run */

@@ -16,6 +16,7 @@ vm_options options_default(void)
         .stack_bytes = 1 << 20,
         .max_metaspace_bytes = SIZE_MAX,
         .verify = true,
+        .uses_perf_data = true,
         .recorded_collection = NO_COLLECTION};
 }
 

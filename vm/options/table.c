@@ -133,6 +133,10 @@ const option_row option_table[] = {
            FIELD(print_command_line_flags)),
     SWITCH("PrintFlagsFinal", set_switch, "Print the value in effect of each -XX option", FIELD(print_flags_final)),
 
+    HEADING("The JDK's tools"),
+    SWITCH("UsePerfData", set_switch, "Keep counters for jps and jstat in /tmp/hsperfdata_USER", FIELD(uses_perf_data)),
+    SWITCH("PerfDisableSharedMem", set_switch, NULL, FIELD(keeps_perf_data_private)),
+
     HEADING("Recording more in the -Xgcevents file"),
     SWITCH("RecordSites", set_switch, "Which code allocated what was copied, promoted and marked",
            FIELD(record_sites)),
@@ -205,8 +209,7 @@ const char options_harmless[] =
     "Inline* MaxInline* FreqInlineSize Eliminate* OptimizeStringConcat UseAVX UseSSE "
     "UseSuperWord UseCountedLoopSafepoints AutoBoxCacheMax EnableJVMCI UseJVMCICompiler SharedArchiveFile "
     "UseSharedSpaces AutoCreateSharedArchive UnlockDiagnosticVMOptions UnlockExperimentalVMOptions "
-    "UsePerfData "
-    "PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading UseBiasedLocking BiasedLocking* "
+    "DisableAttachMechanism EnableDynamicAgentLoading UseBiasedLocking BiasedLocking* "
     "OmitStackTraceInFastThrow ShowCodeDetailsInExceptionMessages MaxJavaStackTraceDepth DebugNonSafepoints "
     "PreserveFramePointer NativeMemoryTracking ErrorFile CreateCoredumpOnCrash HeapDumpPath "
     "UseContainerSupport "

@@ -209,7 +209,8 @@ const char *gc_config_resolve(const gc_config *config, gc_sizes *sizes);
 
 /* ---- Statistics. gc_events.h lists their fields. ---- */
 
-/* Any thread, at any time, on_event included. Allocation is counted a buffer at a time. */
+/* Any thread, at any time, on_event included. Allocation is counted a buffer at a time. While a pause is
+ * moving objects, the sizes are those at its start. */
 void gc_read_stats(gc_heap *heap, gc_stats *stats);
 /* Stops the world to take back every buffer, so that the figures are exact. */
 void gc_read_exact_stats(gc_mutator *mutator, gc_stats *stats);

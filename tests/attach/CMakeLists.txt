@@ -1,0 +1,6 @@
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test)
+foreach(script IN LISTS scripts)
+  get_filename_component(name ${script} NAME_WE)
+  tenure_script_test(attach/${name} ${script})
+  set_tests_properties(attach/${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
