@@ -86,7 +86,8 @@ static bool follow(walk *w, uint32_t index)
            (index + 1 < w->flow->instruction_count && reach(w, index + 1, after));
 }
 
-bool bc_locking_is_balanced(bc_arena *arena, const bc_flow *flow)
+/* The monitors held before each instruction. NULL if the proof fails. */
+static const held **prove(bc_arena *arena, const bc_flow *flow)
 {
     static const held none = {.local = NO_LOCAL};
     walk w = {arena, flow, BC_NEW(arena, const held *, flow->instruction_count),
@@ -94,5 +95,19 @@ bool bc_locking_is_balanced(bc_arena *arena, const bc_flow *flow)
     bool is_balanced = reach(&w, 0, &none);
     while (is_balanced && w.pending_count > 0)
         is_balanced = follow(&w, w.pending[--w.pending_count]);
-    return is_balanced;
+    return is_balanced ? w.before : NULL;
+}
+
+bool bc_locking_is_balanced(bc_arena *arena, const bc_flow *flow)
+{
+    return prove(arena, flow) != NULL;
+}
+
+uint32_t bc_monitors_held_at(bc_arena *arena, const bc_flow *flow, uint32_t pc)
+{
+    const held **before = prove(arena, flow);
+    for (uint32_t i = 0; before != NULL && i < flow->instruction_count; i++)
+        if (flow->instructions[i].pc == pc && before[i] != NULL)
+            return before[i]->depth;
+    return 0;
 }

@@ -102,9 +102,13 @@ void virtual_thread_block(vm_thread *thread, gc_handle monitor);
 void virtual_thread_notify(gc_object *virtual_thread);
 void virtual_thread_unblock(vm_thread *thread, gc_object *virtual_thread);
 
-/* ---- attach/: the JDK's tools ---- */
+/* ---- attach/ and inspect/: the JDK's tools, and heap dumps ---- */
 
-/* Removes the files by which they find this VM. Safe in a signal handler. */
+/* Acts on the options about an OutOfMemoryError, before one is thrown. May collect, and may not return. */
+void out_of_memory_report(vm_thread *thread, const char *message);
+/* On SIGQUIT: lets in the tool that sent it, or else prints a thread dump. */
+void attach_answer_quit(vm_thread *thread);
+/* Removes the files by which tools find this VM. Safe in a signal handler. */
 void attach_withdraw(void);
 
 /* ---- observe/ and boot/: logs and exit ---- */

@@ -38,7 +38,9 @@ stop() {
 
 # tool NAME ARGUMENT...: one of the JDK's, which must succeed.
 tool() {
-    expect 0 "$jdk/bin/$1" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-Duser.language=en "${@:2}"
+    local options=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.language=en)
+    [[ $1 == java ]] || options=("${options[@]/#/-J}")
+    expect 0 "$jdk/bin/$1" "${options[@]}" "${@:2}"
 }
 
 lacks() {

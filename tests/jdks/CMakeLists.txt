@@ -18,7 +18,7 @@ tenure_script_test(jdks/choice choice)
 set(selected
     Bootstraps ClassQueries Finalizable Handles HotHandles HotStackViews HotStrings JniCalls Lambdas LinkageErrors
     PlatformBeans ProcessesAndSignals RefLifecycle ReflectiveCalls Shortcuts StackViews Unloading
-    h2 clojure imports embedding services)
+    h2 clojure imports embedding services commands)
 
 # on_jdk(NAME SCRIPT [ARGUMENT...]): a test for each newer release. The last part of NAME decides its selection.
 function(on_jdk name script)
@@ -58,6 +58,9 @@ endforeach()
 on_jdk(java/launch java/modules/launch.test)
 on_jdk(compiler/random-eager compiler/random-programs 1 100 -Xcomp -XX:+VerifyHeap)
 on_jdk(natives/services natives/services)
+foreach(script counters commands heap-dumps jmx)
+  on_jdk(attach/${script} attach/${script}.test)
+endforeach()
 on_jdk(tools/compare tools/compare.test)
 on_jdk(tools/tune tools/tune.test)
 on_jdk(bytecode/rules bytecode/rules.sh)

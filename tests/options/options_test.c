@@ -70,7 +70,7 @@ START_TEST(bad_options_are_refused_with_their_cause)
         {"-Xlog:gc::colour", "Invalid decorator 'colour'"},
         {"-Xlog:gc:f::filecount=x", "Invalid output option 'filecount'"},
         {"-javaagent:a.jar", "leaves out agents"},
-        {"-XX:+HeapDumpOnOutOfMemoryError", "heap dumps"},
+        {"-XX:+HeapDumpAfterFullGC", "heap dumps around collections"},
         {"-XX:StartFlightRecording:filename=f", "Flight Recorder"},
         {"-Djava.security.manager", "leaves out the security manager"},
     };
@@ -116,6 +116,8 @@ START_TEST(options_without_effect_get_a_warning)
         {"-Xgc:span -XX:+EarlyFree -XX:+RecordSites -Xgcevents:f", "EarlyFree loses to -XX:+RecordSites"},
         {"-XX:SampleInterval=1k", "means nothing without -XX:+RecordSites"},
         {"-XX:+UseG1GC", "a HotSpot collector that Tenure does not have"},
+        {"-XX:+UseZGC -Xmn8m", "-Xmn8m means nothing to -Xgc:span"},
+        {"-XX:+UseShenandoahGC", "-XX:+UseShenandoahGC chooses -Xgc:span"},
         {"-Xlog:safepoint", "logs nothing under 'safepoint'"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -66,7 +66,7 @@ static void add_constants(perf_image *image)
 {
     add_command(image);
     /* Its first digit says whether tools may attach. */
-    perf_add_text(image, "sun.rt.jvmCapabilities", 0, "00");
+    perf_add_text(image, "sun.rt.jvmCapabilities", 0, vm.options.disable_attach ? "00" : "10");
     perf_add_text(image, "java.property.java.home", 0, vm.java_home);
     perf_add_text(image, "java.property.java.vm.name", 0, VM_NAME);
     perf_add_text(image, "java.property.java.vm.version", 0, TENURE_VERSION);

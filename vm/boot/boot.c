@@ -118,7 +118,7 @@ static bool start_library(vm_thread *thread)
         vm_exit(1);
     call_exact(thread, known_method(thread, JAVA_SYSTEM, "initPhase3", "()V"));
     vm.booted = !thread->exception;
-    return vm.booted && signals_start(thread) && attach_start(thread);
+    return vm.booted && signals_start(thread) && attach_start(thread) && agent_start_if_asked(thread);
 }
 
 /* malloc reserves 64 MiB of addresses for each thread that uses it, which a limit on them cannot spare. */

@@ -1,5 +1,5 @@
-/* Signals. A handler only counts; the Signal Dispatcher thread passes each signal on to Java, or for SIGQUIT
- * prints every thread's stack. A fault that cannot be thrown is reported with the Java stack, and ends the
+/* Signals. A handler only counts; the Signal Dispatcher thread passes each signal on to Java, or SIGQUIT to
+ * vm/attach. A fault that cannot be thrown is reported with the Java stack, and ends the
  * process. */
 #include "vm/classes/known.h"
 #include "vm/compiler/backend/generate.h"
@@ -7,10 +7,8 @@
 #include "vm/natives/entry.h"
 #include "vm/natives/memory_faults.h"
 #include "vm/natives/natives.h"
-#include "vm/objects/strings.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/lifecycle.h"
-#include "vm/threads/attributes.h"
 #include <errno.h>
 #include <execinfo.h>
 #include <signal.h>
@@ -78,72 +76,10 @@ JNIEXPORT jboolean JVM_RaiseSignal(jint number)
 
 /* ---- The dispatcher ---- */
 
-static const char *state_name(int32_t status)
-{
-    switch (status) {
-    case THREAD_BLOCKED:
-        return "BLOCKED (on object monitor)";
-    case THREAD_SLEEPING:
-        return "TIMED_WAITING (sleeping)";
-    case THREAD_WAITING:
-        return "WAITING (on object monitor)";
-    case THREAD_TIMED_WAITING:
-        return "TIMED_WAITING (on object monitor)";
-    case THREAD_PARKED:
-        return "WAITING (parking)";
-    case THREAD_TIMED_PARKED:
-        return "TIMED_WAITING (parking)";
-    default:
-        return "RUNNABLE";
-    }
-}
-
-static void print_monitor(FILE *out, const char *relation, const gc_object *object)
-{
-    AUTO_FREE char *class = class_java_name(class_of(object));
-    fprintf(out, "\t- %s <0x%016lx> (a %s)\n", relation, (uintptr_t)object, class);
-}
-
-static void print_thread(vm_thread *thread, void *out)
-{
-    if (!thread_attributes(thread->object))
-        return;
-    AUTO_FREE char *name = string_to_utf8(GET_REF(thread->object, JAVA_THREAD, "name"));
-    int32_t status = THREAD_ATTRIBUTE(int32_t, thread->object, thread_status);
-    fprintf(out, "\"%s\" #%ld%s prio=%d\n   java.lang.Thread.State: %s\n", name ? name : "",
-            FIELD(int64_t, thread->object, JAVA_THREAD, "tid"), thread->is_daemon ? " daemon" : "",
-            THREAD_ATTRIBUTE(int32_t, thread->object, thread_priority), state_name(status));
-    backtrace_print_thread(out, thread);
-    if (thread->blocked_on)
-        print_monitor(out, status == THREAD_BLOCKED ? "waiting to lock" : "waiting on", thread->blocked_on);
-    for (const vm_held_lock *lock = thread->locks_top; lock-- > thread->locks;)
-        if (lock->is_outermost && lock->object != thread->blocked_on)
-            print_monitor(out, "locked", lock->object);
-    fputc('\n', out);
-}
-
-/* To standard output, as HotSpot does. That may block, so the world goes on first. */
-static void print_threads(vm_thread *thread)
-{
-    AUTO_FREE char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return;
-    gc_stop_world(thread->mutator);
-    threads_for_each(print_thread, out);
-    gc_resume_world(thread->mutator);
-    fclose(out);
-    gc_block(thread->mutator);
-    printf("Full thread dump Tenure 64-Bit VM (%s):\n\n%s", TENURE_VERSION, text);
-    fflush(stdout);
-    gc_unblock(thread->mutator);
-}
-
 static void dispatch(vm_thread *thread, int number)
 {
     if (number == SIGQUIT)
-        print_threads(thread);
+        attach_answer_quit(thread);
     else
         call_exact(thread, KNOWN_METHOD(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V"), number);
     if (thread->exception) {

@@ -174,30 +174,44 @@ void hotspot_text_event(const vm_options *options, const gc_event *event)
     }
 }
 
-static void log_total(const char *name, uint64_t used_bytes, uint64_t capacity_bytes)
+static void print_total(FILE *out, const char *name, uint64_t used_bytes, uint64_t capacity_bytes)
 {
-    INFO(EXIT, " %-20s total %" PRIu64 "K, used %" PRIu64 "K", name, capacity_bytes >> 10, used_bytes >> 10);
+    fprintf(out, " %-20s total %" PRIu64 "K, used %" PRIu64 "K\n", name, capacity_bytes >> 10,
+            used_bytes >> 10);
 }
 
-static void log_space(const char *name, uint64_t used_bytes, uint64_t capacity_bytes)
+static void print_space(FILE *out, const char *name, uint64_t used_bytes, uint64_t capacity_bytes)
 {
-    INFO(EXIT, "  %s space %" PRIu64 "K, %3" PRIu64 "%% used", name, capacity_bytes >> 10,
-         capacity_bytes != 0 ? used_bytes * 100 / capacity_bytes : 0);
+    fprintf(out, "  %s space %" PRIu64 "K, %3" PRIu64 "%% used\n", name, capacity_bytes >> 10,
+            capacity_bytes != 0 ? used_bytes * 100 / capacity_bytes : 0);
+}
+
+void hotspot_text_heap(FILE *out, const vm_options *options, const gc_stats *stats)
+{
+    if (gc_collector_describe(options->gc.collector)->has_survivors) {
+        print_total(out, "def new generation", YOUNG(stats->used), YOUNG(stats->capacity));
+        print_space(out, "eden", stats->used.eden, stats->capacity.eden);
+        print_space(out, "from", stats->used.survivor, stats->capacity.survivor);
+        print_space(out, "to  ", 0, stats->capacity.survivor);
+        print_total(out, "tenured generation", stats->used.old, stats->capacity.old);
+        print_space(out, " the", stats->used.old, stats->capacity.old);
+    } else {
+        print_total(out, "heap", ALL(stats->used), ALL(stats->capacity));
+    }
+    size_t metaspace = metaspace_used_bytes() >> 10;
+    fprintf(out, " Metaspace       used %zuK, committed %zuK, reserved %zuK\n", metaspace, metaspace,
+            metaspace);
 }
 
 void hotspot_text_exit(const vm_options *options, const gc_stats *stats)
 {
-    INFO(EXIT, "Heap");
-    if (gc_collector_describe(options->gc.collector)->has_survivors) {
-        log_total("def new generation", YOUNG(stats->used), YOUNG(stats->capacity));
-        log_space("eden", stats->used.eden, stats->capacity.eden);
-        log_space("from", stats->used.survivor, stats->capacity.survivor);
-        log_space("to  ", 0, stats->capacity.survivor);
-        log_total("tenured generation", stats->used.old, stats->capacity.old);
-        log_space(" the", stats->used.old, stats->capacity.old);
-    } else {
-        log_total("heap", ALL(stats->used), ALL(stats->capacity));
-    }
-    size_t metaspace = metaspace_used_bytes() >> 10;
-    INFO(EXIT, " Metaspace       used %zuK, committed %zuK, reserved %zuK", metaspace, metaspace, metaspace);
+    char text[1024] = "";
+    FILE *out = fmemopen(text, sizeof text, "w");
+    if (out == NULL)
+        return;
+    fputs("Heap\n", out);
+    hotspot_text_heap(out, options, stats);
+    fclose(out);
+    for (char *rest = text, *line; *(line = strsep(&rest, "\n"));)
+        INFO(EXIT, "%s", line);
 }

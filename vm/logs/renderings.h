@@ -8,6 +8,8 @@
 /* HotSpot 17's text, through log.h. */
 void hotspot_text_event(const vm_options *options, const gc_event *event);
 void hotspot_text_exit(const vm_options *options, const gc_stats *stats);
+/* The lines on each space that the log ends with. */
+void hotspot_text_heap(FILE *out, const vm_options *options, const gc_stats *stats);
 
 /* Go's gctrace=1 line. */
 void go_trace_cycle(sink *out, const gc_cycle_event *cycle, uint64_t time_ns);

@@ -1,6 +1,7 @@
 /* The runtime, class-loading and compilation beans, and what the VM says that it supports. */
 #include "vm/classes/known.h"
 #include "vm/frames/iterator.h"
+#include "vm/inspect/heap_dump.h"
 #include "vm/loading/loader.h"
 #include "vm/management/management.h"
 #include "vm/natives/natives.h"
@@ -47,9 +48,12 @@ SIMPLE_NATIVE(peak_threads, VM_INT(threads_count(false).peak))
 SIMPLE_NATIVE(always_on, VM_INT(true))
 SIMPLE_NATIVE(always_off, VM_INT(false))
 
-static vm_value refuse_heap_dump(vm_thread *thread, vm_value *arguments UNUSED)
+static vm_value dump_heap(vm_thread *thread, vm_value *arguments)
 {
-    throw_unsupported(thread, "heap dumps");
+    AUTO_FREE char *path = string_to_utf8(arguments[1].ref);
+    int error = heap_dump(thread, path, arguments[2].i);
+    if (error)
+        throw_new(thread, "java/io/IOException", "%s", strerror(error));
     return VM_VOID;
 }
 
@@ -76,7 +80,7 @@ const vm_native_entry runtime_bean_natives[] = {
     {VM_BEAN, NULL, NULL, management_refuse},
     {MANAGEMENT "ClassLoadingImpl", "setVerboseClass", NULL, set_logs_classes},
     {MANAGEMENT "HotspotThread", NULL, NULL, management_refuse},
-    {MANAGEMENT_EXTENSION "HotSpotDiagnostic", "dumpHeap0", NULL, refuse_heap_dump},
+    {MANAGEMENT_EXTENSION "HotSpotDiagnostic", "dumpHeap0", NULL, dump_heap},
     {MANAGEMENT_EXTENSION "DiagnosticCommandImpl", NULL, NULL, management_refuse},
     {0},
 };

@@ -1,6 +1,10 @@
 /* The thread bean: CPU times, allocated bytes, and snapshots of stacks and locks that are taken with the
  * world stopped. */
+#include "vm/management/threads.h"
 #include "vm/classes/known.h"
+#include "vm/frames/locks.h"
+#include "vm/inspect/reachable.h"
+#include "vm/loading/loader.h"
 #include "vm/management/management.h"
 #include "vm/natives/natives.h"
 #include "vm/reflect/mirrors.h"
@@ -24,16 +28,28 @@ typedef struct {
     bool is_user_only;
 } time_query;
 
+/* A Linux CPU clock's id is the complement of its thread's, above bits that say what it counts. */
+enum { CLOCK_THREAD_SHIFT = 3, CLOCK_KIND = 3, USER_TIME = 1 };
+
+static clockid_t clock_of(const vm_thread *thread)
+{
+    clockid_t clock = 0;
+    pthread_getcpuclockid(thread->handle, &clock);
+    return clock;
+}
+
+static int64_t read_clock(clockid_t clock)
+{
+    struct timespec time;
+    return clock_gettime(clock, &time) == 0 ? time.tv_sec * NS_PER_SECOND + time.tv_nsec : -1;
+}
+
 static void read_time(vm_thread *thread, void *data)
 {
-    /* The low bits of a Linux CPU clock's id say what it counts. */
-    enum { CLOCK_KIND = 3, USER_TIME = 1 };
     time_query *query = data;
-    clockid_t clock;
-    struct timespec time;
-    if (id_of(thread->object) == query->id && pthread_getcpuclockid(thread->handle, &clock) == 0 &&
-        clock_gettime(query->is_user_only ? (clock & ~CLOCK_KIND) | USER_TIME : clock, &time) == 0)
-        query->time_ns = time.tv_sec * 1000000000 + time.tv_nsec;
+    if (id_of(thread->object) == query->id)
+        query->time_ns =
+            read_clock(query->is_user_only ? (clock_of(thread) & ~CLOCK_KIND) | USER_TIME : clock_of(thread));
 }
 
 /* Id 0 is the current thread. -1 for one that is not alive. */
@@ -105,32 +121,8 @@ static vm_value allocated_by_all(vm_thread *thread, vm_value *arguments UNUSED)
 
 /* ---- Snapshots. Their handles are in the native's scope. ---- */
 
-typedef struct {
-    gc_handle *items;
-    uint32_t count;
-} handle_list;
-
-typedef struct thread_state {
-    const vm_thread *thread; /* only while the world is stopped */
-    gc_handle object, awaited;
-    struct thread_state *owner; /* of what it awaits */
-    int32_t status;
-    int64_t blocked_count, waited_count;
-    handle_list monitors, synchronizers;
-    vm_trace trace;
-} thread_state;
-
-typedef struct {
-    gc_mutator *mutator;
-    thread_state *threads;
-    uint32_t count;
-} snapshot;
-
-static void add_once(gc_mutator *mutator, handle_list *list, gc_object *object)
+static void add_handle(gc_mutator *mutator, handle_list *list, gc_object *object)
 {
-    for (uint32_t i = 0; i < list->count; i++)
-        if (*list->items[i] == object)
-            return;
     list->items = vm_reallocate(list->items, (list->count + 1) * sizeof *list->items);
     list->items[list->count++] = gc_hold(mutator, object);
 }
@@ -138,6 +130,24 @@ static void add_once(gc_mutator *mutator, handle_list *list, gc_object *object)
 static bool is_parked(int32_t status)
 {
     return status == THREAD_PARKED || status == THREAD_TIMED_PARKED;
+}
+
+bool thread_state_is_parked(const thread_state *state)
+{
+    return is_parked(state->status);
+}
+
+static void add_monitors(gc_mutator *mutator, thread_state *state, uint32_t max_depth)
+{
+    const vm_thread *thread = state->thread;
+    size_t count = (size_t)(thread->locks_top - thread->locks);
+    AUTO_FREE int32_t *depths = frames_of_locks(thread, method_is_hidden);
+    state->monitor_depths = vm_allocate(count * sizeof *state->monitor_depths);
+    while (count-- > 0) {
+        state->monitor_depths[state->monitors.count] =
+            (uint32_t)depths[count] < max_depth ? depths[count] : NO_FRAME;
+        add_handle(mutator, &state->monitors, thread->locks[count].object);
+    }
 }
 
 static void add_thread(vm_thread *thread, void *data)
@@ -155,56 +165,77 @@ static void add_thread(vm_thread *thread, void *data)
                             .awaited = gc_hold(all->mutator, awaited),
                             .status = status,
                             .blocked_count = (int64_t)thread->blocked_count,
-                            .waited_count = (int64_t)thread->waited_count};
-    for (const vm_held_lock *lock = thread->locks_top; lock-- > thread->locks;)
-        if (lock->object != thread->blocked_on)
-            add_once(all->mutator, &state->monitors, lock->object);
+                            .waited_count = (int64_t)thread->waited_count,
+                            .is_daemon = thread->is_daemon,
+                            .system_id = ~(clock_of(thread) >> CLOCK_THREAD_SHIFT),
+                            .cpu_ns = read_clock(clock_of(thread))};
 }
 
-/* Nothing records the java.util.concurrent locks that a thread owns, so it is known only of those that
- * another thread is waiting for. */
-static void find_owner(snapshot *all, thread_state *waiter, const vm_class *ownable)
+/* NULL unless it is a java.util.concurrent lock, and a thread owns it. */
+static thread_state *synchronizer_owner(const snapshot *all, const gc_object *object, const vm_class *ownable)
 {
-    gc_object *awaited = *waiter->awaited;
-    bool is_synchronizer = is_parked(waiter->status);
-    if (!awaited || (is_synchronizer && !class_is_subtype(class_of(awaited), ownable)))
-        return;
-    for (thread_state *state = all->threads; state < all->threads + all->count; state++)
-        if (is_synchronizer ? GET_REF(awaited, OWNABLE, "exclusiveOwnerThread") == *state->object
-                            : monitor_is_held(state->thread, awaited))
-            waiter->owner = state;
-    if (is_synchronizer && waiter->owner)
-        add_once(all->mutator, &waiter->owner->synchronizers, awaited);
+    const gc_object *owner = ownable && class_is_subtype(class_of(object), ownable)
+                                 ? GET_REF(object, OWNABLE, "exclusiveOwnerThread")
+                                 : NULL;
+    for (thread_state *state = all->threads; owner && state < all->threads + all->count; state++)
+        if (*state->object == owner)
+            return state;
+    return NULL;
 }
 
-static snapshot snapshot_take(vm_thread *thread, uint32_t max_depth)
+static thread_state *owner_of_awaited(const snapshot *all, const thread_state *waiter,
+                                      const vm_class *ownable)
+{
+    if (*waiter->awaited && is_parked(waiter->status))
+        return synchronizer_owner(all, *waiter->awaited, ownable);
+    for (thread_state *state = all->threads; *waiter->awaited && state < all->threads + all->count; state++)
+        if (monitor_is_held(state->thread, *waiter->awaited))
+            return state;
+    return NULL;
+}
+
+typedef struct {
+    snapshot *all;
+    const vm_class *ownable;
+} synchronizer_search;
+
+static void add_if_synchronizer(void *data, gc_object *object)
+{
+    const synchronizer_search *search = data;
+    thread_state *owner = synchronizer_owner(search->all, object, search->ownable);
+    if (owner)
+        add_handle(search->all->mutator, &owner->synchronizers, object);
+}
+
+snapshot snapshot_take(vm_thread *thread, uint32_t max_depth, bool with_synchronizers)
 {
     snapshot all = {.mutator = thread->mutator};
-    const vm_class *ownable = KNOWN_CLASS(thread, OWNABLE);
-    if (!ownable)
-        return all;
+    const vm_class *ownable = loader_find_loaded(vm.boot_loader, OWNABLE);
     gc_stop_world(thread->mutator);
     threads_for_each(add_thread, &all);
     for (thread_state *state = all.threads; state < all.threads + all.count; state++) {
-        find_owner(&all, state, ownable);
+        state->owner = owner_of_awaited(&all, state, ownable);
+        add_monitors(all.mutator, state, max_depth);
         state->trace = trace_capture(thread, frames_of_carrier(state->thread), max_depth);
+    }
+    if (with_synchronizers && ownable) {
+        OBJECT_BITS(objects) = objects_reachable(thread, REACH_STRONGLY);
+        object_bits_for_each(&objects, add_if_synchronizer, &(synchronizer_search){&all, ownable});
     }
     gc_resume_world(thread->mutator);
     return all;
 }
 
-static void snapshot_free(snapshot *all)
+void snapshot_free(snapshot *all)
 {
     for (thread_state *state = all->threads; state < all->threads + all->count; state++) {
         free(state->monitors.items);
+        free(state->monitor_depths);
         free(state->synchronizers.items);
         free(state->trace.frames);
     }
     free(all->threads);
 }
-
-#define SNAPSHOT(name, max_depth) \
-    snapshot name __attribute__((cleanup(snapshot_free))) = snapshot_take(thread, max_depth)
 
 static gc_handle hold_list(vm_thread *thread, vm_class *component, handle_list list)
 {
@@ -224,40 +255,46 @@ static gc_object *stack_of(vm_thread *thread, vm_trace trace)
     return trace_to_elements(thread, copy);
 }
 
-static gc_object *thread_info_new(vm_thread *thread, const thread_state *state, bool with_monitors,
-                                  bool with_synchronizers)
+static gc_object *thread_info_new(vm_thread *thread, const thread_state *state, bool with_monitors)
 {
     GC_SCOPE(thread->mutator);
     static const int64_t not_timed = -1;
-    handle_list monitors = with_monitors ? state->monitors : (handle_list){0};
+    /* It has let go of a monitor that it waits on. */
+    AUTO_FREE gc_handle *held = vm_allocate(state->monitors.count * sizeof *held);
+    AUTO_FREE int32_t *held_depths = vm_allocate(state->monitors.count * sizeof *held_depths);
+    handle_list monitors = {held, 0};
+    for (uint32_t i = 0; with_monitors && i < state->monitors.count; i++) {
+        if (is_parked(state->status) || *state->monitors.items[i] != *state->awaited) {
+            held_depths[monitors.count] = state->monitor_depths[i];
+            held[monitors.count++] = state->monitors.items[i];
+        }
+    }
     gc_handle stack = HOLD(stack_of(thread, state->trace));
     gc_handle depths = HOLD(array_new(thread, vm.primitive_arrays['I'], (int32_t)monitors.count));
     for (uint32_t i = 0; *depths && i < monitors.count; i++)
-        ARRAY_ELEMENTS(int32_t, *depths)[i] = -1; /* the frame that locked it is not recorded */
+        ARRAY_ELEMENTS(int32_t, *depths)[i] = held_depths[i];
     vm_method *constructor =
         KNOWN_METHOD(thread, THREAD_INFO, "<init>",
                      "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
                      "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V");
-    return call_new(
-        thread, constructor, state->object, state->status, state->awaited,
-        state->owner ? state->owner->object : NULL, state->blocked_count, not_timed, state->waited_count,
-        not_timed, stack, hold_list(thread, vm.object_class, monitors), depths,
-        hold_list(thread, vm.object_class, with_synchronizers ? state->synchronizers : (handle_list){0}));
+    return call_new(thread, constructor, state->object, state->status, state->awaited,
+                    state->owner ? state->owner->object : NULL, state->blocked_count, not_timed,
+                    state->waited_count, not_timed, stack, hold_list(thread, vm.object_class, monitors),
+                    depths, hold_list(thread, vm.object_class, state->synchronizers));
 }
 
 /* Fills *infos, making it if it is null. Without ids it describes every thread. A depth of -1 is no limit. */
 static vm_value describe(vm_thread *thread, gc_handle ids, int32_t max_depth, gc_handle infos,
                          bool with_monitors, bool with_synchronizers)
 {
-    SNAPSHOT(all, (uint32_t)max_depth);
+    SNAPSHOT(all, (uint32_t)max_depth, with_synchronizers);
     uint32_t count = *ids ? gc_array_length(*ids) : all.count;
     if (!*infos)
         *infos = array_new_of(thread, KNOWN_CLASS(thread, THREAD_INFO), (int32_t)count);
     for (uint32_t i = 0; !thread->exception && i < count; i++)
         for (uint32_t k = 0; k < all.count; k++)
             if (*ids ? ARRAY_ELEMENTS(int64_t, *ids)[i] == id_of(*all.threads[k].object) : i == k)
-                element_set(thread, infos, i,
-                            thread_info_new(thread, &all.threads[k], with_monitors, with_synchronizers));
+                element_set(thread, infos, i, thread_info_new(thread, &all.threads[k], with_monitors));
     return VM_REF(*infos);
 }
 
@@ -266,10 +303,10 @@ SIMPLE_NATIVE(dump_threads, describe(thread, &a[0].ref, a[3].i, HOLD(NULL), a[1]
 
 /* ---- Deadlocks ---- */
 
-static bool is_in_cycle(const thread_state *start, uint32_t longest, bool with_synchronizers)
+bool thread_state_is_deadlocked(const snapshot *all, const thread_state *start, bool with_synchronizers)
 {
     const thread_state *state = start;
-    for (uint32_t i = 0; i < longest; i++) {
+    for (uint32_t i = 0; i < all->count; i++) {
         if (!state->owner ||
             !(state->status == THREAD_BLOCKED || (with_synchronizers && is_parked(state->status))))
             return false;
@@ -281,11 +318,11 @@ static bool is_in_cycle(const thread_state *start, uint32_t longest, bool with_s
 
 static vm_value find_deadlocked(vm_thread *thread, bool with_synchronizers)
 {
-    SNAPSHOT(all, 0);
+    SNAPSHOT(all, 0, false);
     handle_list found = {0};
     for (thread_state *state = all.threads; state < all.threads + all.count; state++)
-        if (is_in_cycle(state, all.count, with_synchronizers))
-            add_once(thread->mutator, &found, *state->object);
+        if (thread_state_is_deadlocked(&all, state, with_synchronizers))
+            add_handle(thread->mutator, &found, *state->object);
     gc_object *array = found.count ? *hold_list(thread, KNOWN_CLASS(thread, JAVA_THREAD), found) : NULL;
     free(found.items);
     return VM_REF(array);

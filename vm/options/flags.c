@@ -2,6 +2,7 @@
 #include "vm/options/parser.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* No option sets these, but libraries ask for them to estimate sizes or to name the collector. */
@@ -13,7 +14,6 @@ static const vm_flag facts[] = {
     {"UseParallelGC", FLAG_BOOL, .number = false},
     {"UseShenandoahGC", FLAG_BOOL, .number = false},
     {"UseZGC", FLAG_BOOL, .number = false},
-    {"HeapDumpOnOutOfMemoryError", FLAG_BOOL, .number = false},
 };
 
 static vm_flag flag_of(vm_flag_type type, uint64_t number)
@@ -36,6 +36,8 @@ static vm_flag read_flag(const vm_options *options, const option_row *row)
         return flag_of(FLAG_BOOL, row->set == set_never_tenure ? gc->never_tenure : number == 0);
     if (row->set == set_percentage)
         return (vm_flag){.type = FLAG_DOUBLE, .fraction = *(double *)((char *)options + row->offset)};
+    if (row->set == set_string || row->set == add_command)
+        return (vm_flag){.type = FLAG_TEXT, .text = *(const char **)((char *)options + row->offset)};
     if (row->set == set_size || row->set == set_direct_memory)
         return flag_of(FLAG_SIZE, number);
     if (row->set == set_stack_size)
@@ -74,6 +76,7 @@ void options_list_flags(const option_parser *parser, const gc_sizes *sizes)
         if (flag.type == FLAG_NONE || (row->syntax != OPTION_SWITCH && row->syntax != OPTION_VALUE))
             continue;
         flag.name = row->name;
+        flag.is_changeable = row->is_changeable;
         flag.origin = origin_of(parser, row, flag);
         options->flags[options->flag_count++] = flag;
     }
@@ -81,19 +84,88 @@ void options_list_flags(const option_parser *parser, const gc_sizes *sizes)
     options->flag_count += sizeof facts / sizeof *facts;
 }
 
-/* In HotSpot's columns, which scripts pick apart. */
-static void print_flag(vm_options *options, const vm_flag *flag)
+vm_flag *options_find_flag(const vm_options *options, const char *name)
 {
-    static const char *const types[] = {[FLAG_BOOL] = "bool",
-                                        [FLAG_COUNT] = "uintx",
-                                        [FLAG_OFF] = "uintx",
-                                        [FLAG_SIZE] = "size_t",
-                                        [FLAG_DOUBLE] = "double"};
-    const char *value = flag->type == FLAG_BOOL     ? flag->number != 0 ? "true" : "false"
-                        : flag->type == FLAG_OFF    ? "off"
-                        : flag->type == FLAG_DOUBLE ? option_format(options, "%g", flag->fraction)
-                                                    : option_format(options, "%" PRIu64, flag->number);
-    options_print(options, stdout, "%9s %-40s = %s\n", types[flag->type], flag->name, value);
+    for (size_t i = 0; i < options->flag_count; i++)
+        if (strcmp(options->flags[i].name, name) == 0)
+            return &options->flags[i];
+    return NULL;
+}
+
+/* Another thread may be reading the text that is replaced, so that is never freed. */
+const char *options_change_flag(vm_options *options, const char *name, const char *value)
+{
+    vm_flag *flag = options_find_flag(options, name);
+    if (flag == NULL || !flag->is_changeable)
+        return flag == NULL ? "there is no such flag" : "it cannot be changed while the VM runs";
+    const option_row *row = option_table;
+    while (strcmp(row->name, name) != 0)
+        row++;
+    void *field = (char *)options + row->offset;
+    if (flag->type == FLAG_TEXT) {
+        __atomic_store_n(&flag->text, strdup(value), __ATOMIC_RELEASE);
+        __atomic_store_n((const char **)field, flag->text, __ATOMIC_RELEASE);
+    } else if (option_list_matches("true 1 false 0", value, strlen(value))) {
+        flag->number = option_list_matches("true 1", value, strlen(value));
+        __atomic_store_n((bool *)field, flag->number, __ATOMIC_RELAXED);
+    } else {
+        return "its value is true or false";
+    }
+    flag->origin = FLAG_CHANGED;
+    return NULL;
+}
+
+static void print_value(FILE *out, const vm_flag *flag)
+{
+    switch (flag->type) {
+    case FLAG_BOOL:
+        fputs(flag->number != 0 ? "true" : "false", out);
+        break;
+    case FLAG_OFF:
+        fputs("off", out);
+        break;
+    case FLAG_TEXT:
+        fputs(flag->text ?: "", out);
+        break;
+    case FLAG_DOUBLE:
+        fprintf(out, "%g", flag->fraction);
+        break;
+    default:
+        fprintf(out, "%" PRIu64, flag->number);
+    }
+}
+
+/* A row is in HotSpot's columns, which scripts pick apart. */
+static char *describe(const vm_flag *flag, bool is_row)
+{
+    static const char *const types[] = {
+        [FLAG_BOOL] = "bool",   [FLAG_COUNT] = "uintx",   [FLAG_OFF] = "uintx",
+        [FLAG_SIZE] = "size_t", [FLAG_DOUBLE] = "double", [FLAG_TEXT] = "ccstr"};
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    if (out == NULL)
+        abort();
+    if (is_row)
+        fprintf(out, "%9s %-40s = ", types[flag->type], flag->name);
+    else if (flag->type == FLAG_BOOL)
+        fprintf(out, "-XX:%c%s", flag->number != 0 ? '+' : '-', flag->name);
+    else
+        fprintf(out, "-XX:%s=", flag->name);
+    if (is_row || flag->type != FLAG_BOOL)
+        print_value(out, flag);
+    fclose(out);
+    return text;
+}
+
+char *flag_as_option(const vm_flag *flag)
+{
+    return describe(flag, false);
+}
+
+char *flag_as_row(const vm_flag *flag)
+{
+    return describe(flag, true);
 }
 
 void options_print_flags(vm_options *options, const gc_sizes *sizes)
@@ -108,8 +180,11 @@ void options_print_flags(vm_options *options, const gc_sizes *sizes)
     }
     if (options->print_flags_final) {
         options_print(options, stdout, "[Global flags]\n");
-        for (size_t i = 0; i < options->flag_count; i++)
-            print_flag(options, &options->flags[i]);
+        for (size_t i = 0; i < options->flag_count; i++) {
+            char *row = flag_as_row(&options->flags[i]);
+            options_print(options, stdout, "%s\n", row);
+            free(row);
+        }
     }
     fflush(stdout); /* the program's output does not pass through this buffer */
 }

@@ -26,7 +26,7 @@ static const char *percentage_text(vm_options *options, const option_row *row)
 static const char *default_text(vm_options *defaults, const option_row *row)
 {
     uint64_t value = option_read_field(defaults, row);
-    if (row->default_text != NULL || row->width == 0 || row->set == set_text)
+    if (row->default_text != NULL || row->width == 0 || row->set == set_text || row->set == add_command)
         return row->default_text;
     if (row->set == set_collector)
         return gc_collector_name(defaults->gc.collector);

@@ -19,8 +19,14 @@ typedef struct {
     bool is_package, enabled;
 } vm_assertion;
 
-typedef enum { FLAG_NONE, FLAG_BOOL, FLAG_COUNT, FLAG_SIZE, FLAG_DOUBLE, FLAG_OFF } vm_flag_type;
-typedef enum { FLAG_BY_DEFAULT, FLAG_FROM_COMMAND, FLAG_FROM_ENVIRONMENT, FLAG_DERIVED } vm_flag_origin;
+typedef enum { FLAG_NONE, FLAG_BOOL, FLAG_COUNT, FLAG_SIZE, FLAG_DOUBLE, FLAG_OFF, FLAG_TEXT } vm_flag_type;
+typedef enum {
+    FLAG_BY_DEFAULT,
+    FLAG_FROM_COMMAND,
+    FLAG_FROM_ENVIRONMENT,
+    FLAG_DERIVED,
+    FLAG_CHANGED
+} vm_flag_origin;
 
 /* The value in effect of one -XX option. */
 typedef struct {
@@ -30,7 +36,9 @@ typedef struct {
     union {
         uint64_t number;
         double fraction;
+        const char *text; /* or NULL */
     };
+    bool is_changeable; /* while the VM runs */
 } vm_flag;
 
 #define NO_COLLECTION UINT64_MAX
@@ -86,6 +94,12 @@ typedef struct {
 
     /* What vm/attach offers to the JDK's tools. */
     bool uses_perf_data, keeps_perf_data_private;
+    bool disable_attach, starts_attach_listener;
+
+    /* What vm/inspect does at an OutOfMemoryError. The first two may change, and are atomic. */
+    bool dumps_on_out_of_memory;
+    const char *heap_dump_path, *out_of_memory_command; /* or NULL */
+    bool crash_on_out_of_memory;
 
     /* What vm/profile adds to the event file. */
     bool record_sites, record_lifetimes, record_heap_map;
@@ -114,6 +128,13 @@ void option_warn(const vm_options *options, const char *format, ...) __attribute
 
 /* The value that wins, or NULL. */
 const char *options_property(const vm_options *options, const char *key);
+
+vm_flag *options_find_flag(const vm_options *options, const char *name); /* or NULL */
+/* Returns NULL, or why it cannot be done. */
+const char *options_change_flag(vm_options *options, const char *name, const char *value);
+/* As on a command line, and as -XX:+PrintFlagsFinal has it. The caller frees them. */
+char *flag_as_option(const vm_flag *flag);
+char *flag_as_row(const vm_flag *flag);
 
 /* Lists every option with its default. */
 void options_print_help(FILE *stream);

@@ -183,10 +183,11 @@ static bool apply(option_parser *parser, given_option *option, bool ignore_unkno
     }
     if (is_listed(options_left_out, name))
         return name.sign == '-' ||
-               option_fail(parser->options,
-                           "%s: Tenure leaves out agents, Flight Recorder, heap dumps, class archives and "
-                           "commands run on errors. Remove the option, or use java for this run.",
-                           option->text);
+               option_fail(
+                   parser->options,
+                   "%s: Tenure leaves out agents, Flight Recorder, class archives, heap dumps around "
+                   "collections and commands run on crashes. Remove the option, or use java for this run.",
+                   option->text);
     return ignore_unknown || refuse_unknown(parser->options, name);
 }
 

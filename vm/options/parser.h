@@ -53,6 +53,7 @@ struct option_row {
     size_t offset, width;     /* of the field in vm_options; width is 0 when there is none */
     uint64_t min, max;        /* max is 0 for all that the field holds */
     unsigned needs;           /* it means something to a collector that has any of these; 0 for all */
+    bool is_changeable;       /* while the VM runs */
     const char *text;         /* for the setter: what a bad size is called, or a property's name */
 };
 
@@ -64,6 +65,7 @@ option_setter set_switch, set_opposite, set_true, set_number, set_size, set_perc
 option_setter set_collector, set_serial, set_epsilon, set_young_size, set_tenuring_threshold,
     set_always_tenure, set_never_tenure, set_gc_percent, set_stack_size, set_direct_memory, set_verification,
     set_finalization, set_unsafe_access, set_execution_mode;
+option_setter set_concurrent, set_string, add_command;
 option_setter set_property, set_module_property, add_module_property, add_boot_class_path, add_assertion,
     set_system_assertions;
 option_setter add_log, add_verbose_log, add_old_style_log;

@@ -145,6 +145,21 @@ bool set_text(option_parser *parser, const given_option *option)
     return true;
 }
 
+bool set_string(option_parser *parser, const given_option *option)
+{
+    *(const char **)field(parser->options, option->row) = option->value;
+    return true;
+}
+
+/* As in HotSpot, each is run in its turn. */
+bool add_command(option_parser *parser, const given_option *option)
+{
+    const char **commands = field(parser->options, option->row);
+    *commands = *commands == NULL ? option->value
+                                  : option_format(parser->options, "%s\n%s", *commands, option->value);
+    return true;
+}
+
 /* ---- The compiler ---- */
 
 /* -Xint, -Xmixed or -Xcomp. */
@@ -176,6 +191,17 @@ bool set_epsilon(option_parser *parser, const given_option *option)
 {
     if (is_on(option))
         parser->options->gc.collector = GC_NONE;
+    return true;
+}
+
+bool set_concurrent(option_parser *parser, const given_option *option)
+{
+    if (!is_on(option))
+        return true;
+    parser->options->gc.collector = GC_SPAN;
+    option_warn(parser->options,
+                "%s chooses -Xgc:%s, the collector of Tenure's that marks while the program runs.",
+                option->text, gc_collector_name(GC_SPAN));
     return true;
 }
 
@@ -330,9 +356,6 @@ bool set_property(option_parser *parser, const given_option *option)
     if (strcmp(key, "java.security.manager") == 0 &&
         !option_list_matches("allow disallow", value, strlen(value)))
         return option_fail(parser->options, "%s: Tenure leaves out the security manager.", option->text);
-    if (option_list_matches("com.sun.management.jmxremote*", key, length))
-        return option_fail(parser->options, "%s: Tenure leaves out agents, the JMX one among them.",
-                           option->text);
     const option_row *instead = module_option_of(key);
     if (instead != NULL)
         option_warn(parser->options, "%s is ignored: the property is the VM's own. Use %s%s.", option->text,

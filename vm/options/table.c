@@ -30,6 +30,8 @@ const option_row option_table[] = {
     PREFIX("-Xgc:", "NAME", set_collector, "The collector", FIELD(gc.collector)),
     SWITCH("UseSerialGC", set_serial, NULL, FIELD(gc.collector)),
     SWITCH("UseEpsilonGC", set_epsilon, NULL, FIELD(gc.collector)),
+    SWITCH("UseZGC", set_concurrent, NULL, FIELD(gc.collector)),
+    SWITCH("UseShenandoahGC", set_concurrent, NULL, FIELD(gc.collector)),
     PREFIX("-Xmx", "SIZE", set_size, "The most that the heap may take, up to 31g",
            FIELD(gc.max_heap_bytes), .min = 1, .text = "maximum heap", DEFAULT("from MaxRAMPercentage")),
     PREFIX("-Xms", "SIZE", set_size, "The heap's first and least size; in span, the least goal",
@@ -53,6 +55,9 @@ const option_row option_table[] = {
     SWITCH("DisableExplicitGC", set_switch, "Make System.gc() do nothing", FIELD(disable_explicit_gc)),
     SWITCH("ExitOnOutOfMemoryError", set_switch, "Exit with status 3 at the first OutOfMemoryError",
            FIELD(exit_on_out_of_memory)),
+    SWITCH("CrashOnOutOfMemoryError", set_switch, "Abort there instead", FIELD(crash_on_out_of_memory)),
+    VALUE("OnOutOfMemoryError", "COMMAND", add_command, "Run a shell command there, with the process id for %p",
+          FIELD(out_of_memory_command)),
 
     HEADING("Generations", .needs = GC_OPTIONS_YOUNG_SIZE | GC_OPTIONS_TENURING),
     PREFIX("-Xmn", "SIZE", set_young_size,
@@ -136,6 +141,12 @@ const option_row option_table[] = {
     HEADING("The JDK's tools"),
     SWITCH("UsePerfData", set_switch, "Keep counters for jps and jstat in /tmp/hsperfdata_USER", FIELD(uses_perf_data)),
     SWITCH("PerfDisableSharedMem", set_switch, NULL, FIELD(keeps_perf_data_private)),
+    SWITCH("DisableAttachMechanism", set_switch, "Keep out jcmd, jmap, jstack and jinfo", FIELD(disable_attach)),
+    SWITCH("StartAttachListener", set_switch, NULL, FIELD(starts_attach_listener)),
+    SWITCH("HeapDumpOnOutOfMemoryError", set_switch, "Write the heap in HPROF at the first OutOfMemoryError",
+           FIELD(dumps_on_out_of_memory), .is_changeable = true),
+    VALUE("HeapDumpPath", "PATH", set_string, "The file or the folder for that", FIELD(heap_dump_path),
+          .is_changeable = true, DEFAULT("java_pidPID.hprof")),
 
     HEADING("Recording more in the -Xgcevents file"),
     SWITCH("RecordSites", set_switch, "Which code allocated what was copied, promoted and marked",
@@ -209,9 +220,10 @@ const char options_harmless[] =
     "Inline* MaxInline* FreqInlineSize Eliminate* OptimizeStringConcat UseAVX UseSSE "
     "UseSuperWord UseCountedLoopSafepoints AutoBoxCacheMax EnableJVMCI UseJVMCICompiler SharedArchiveFile "
     "UseSharedSpaces AutoCreateSharedArchive UnlockDiagnosticVMOptions UnlockExperimentalVMOptions "
-    "DisableAttachMechanism EnableDynamicAgentLoading UseBiasedLocking BiasedLocking* "
+    "EnableDynamicAgentLoading UseBiasedLocking BiasedLocking* "
     "OmitStackTraceInFastThrow ShowCodeDetailsInExceptionMessages MaxJavaStackTraceDepth DebugNonSafepoints "
-    "PreserveFramePointer NativeMemoryTracking ErrorFile CreateCoredumpOnCrash HeapDumpPath "
+    "PreserveFramePointer NativeMemoryTracking ErrorFile CreateCoredumpOnCrash ReplayDataFile "
+    "RestrictContended "
     "UseContainerSupport "
     "UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders CompressedClassSpaceSize "
     "MetaspaceSize "
@@ -220,7 +232,7 @@ const char options_harmless[] =
     "UseCondCardMark PrintWarnings MaxFDLimit";
 
 const char options_of_other_collectors[] =
-    "UseG1GC UseParallelGC UseZGC UseShenandoahGC G1* Z* Shenandoah* MaxGCPauseMillis GCPauseIntervalMillis "
+    "UseG1GC UseParallelGC G1* Z* Shenandoah* MaxGCPauseMillis GCPauseIntervalMillis "
     "GCTimeRatio GCTimeLimit GCHeapFreeLimit UseGCOverheadLimit InitiatingHeapOccupancyPercent ConcGCThreads "
     "UseDynamicNumberOfGCThreads UseAdaptiveSizePolicy Adaptive* InitialSurvivorRatio MinSurvivorRatio "
     "InitialTenuringThreshold ExplicitGCInvokesConcurrent ParallelRefProcEnabled ScavengeBeforeFullGC "
@@ -229,5 +241,4 @@ const char options_of_other_collectors[] =
 
 const char options_left_out[] =
     "-agentlib:* -agentpath:* -javaagent:* -Xrun* -Xshare:dump ArchiveClassesAtExit StartFlightRecording "
-    "FlightRecorder* HeapDumpOnOutOfMemoryError HeapDumpBeforeFullGC HeapDumpAfterFullGC OnOutOfMemoryError "
-    "OnError CrashOnOutOfMemoryError";
+    "FlightRecorder* HeapDumpBeforeFullGC HeapDumpAfterFullGC OnError";

@@ -168,7 +168,7 @@ bool backtrace_starts_at_origin(gc_object *throwable)
 
 /* ---- StackTraceElements ---- */
 
-static const char *source_file(const vm_class *class)
+const char *class_source_file(const vm_class *class)
 {
     bc_bytes body = class_attribute(class, "SourceFile");
     return body.data ? class_utf8(class, bc_u16(body.data)) : NULL;
@@ -176,7 +176,7 @@ static const char *source_file(const vm_class *class)
 
 enum { NATIVE_LINE = -2 };
 
-static int line_at(const vm_method *method, uint32_t offset)
+int method_line_at(const vm_method *method, uint32_t offset)
 {
     return method->access & BC_ACC_NATIVE ? NATIVE_LINE
                                           : bc_line_at(method->owner->file, &method->source->code, offset);
@@ -185,7 +185,7 @@ static int line_at(const vm_method *method, uint32_t offset)
 void trace_element_fill(vm_thread *thread, gc_handle element, const vm_method *method, uint32_t offset)
 {
     vm_class *class = method->owner;
-    const char *file = source_file(class), *version = module_version(class);
+    const char *file = class_source_file(class), *version = module_version(class);
 #define SET(field, value) SET_REF(thread, *element, JAVA_TRACE_ELEMENT, field, value)
     SET("declaringClassObject", class->mirror);
     SET("declaringClass", class_name_string(thread, class));
@@ -196,7 +196,7 @@ void trace_element_fill(vm_thread *thread, gc_handle element, const vm_method *m
     gc_object *loader = GET_REF(class->mirror, JAVA_CLASS, "classLoader");
     SET("classLoaderName", loader ? GET_REF(loader, JAVA_CLASS_LOADER, "name") : NULL);
 #undef SET
-    FIELD(int32_t, *element, JAVA_TRACE_ELEMENT, "lineNumber") = line_at(method, offset);
+    FIELD(int32_t, *element, JAVA_TRACE_ELEMENT, "lineNumber") = method_line_at(method, offset);
 }
 
 vm_trace trace_capture(vm_thread *thread, frame_iterator frames, uint32_t limit)
@@ -229,14 +229,14 @@ gc_object *trace_to_elements(vm_thread *thread, vm_trace trace)
 
 char *backtrace_source_place(const vm_method *method, uint32_t offset)
 {
-    const char *file = source_file(method->owner);
-    int line = line_at(method, offset);
+    const char *file = class_source_file(method->owner);
+    int line = method_line_at(method, offset);
     if (file && line >= 0)
         return vm_format("%s:%d", file, line);
     return vm_format("%s", line == NATIVE_LINE ? "Native Method" : file ?: "Unknown Source");
 }
 
-static void print_frame(FILE *out, vm_location frame)
+void backtrace_print_frame(FILE *out, vm_location frame)
 {
     AUTO_FREE char *class = class_java_name(frame.method->owner);
     AUTO_FREE char *place = backtrace_source_place(frame.method, location_bytecode_offset(frame));
@@ -253,7 +253,7 @@ void backtrace_print_throwable(FILE *out, gc_object *throwable)
                       message ? message : "");
         vm_trace trace = backtrace_frames(throwable);
         for (uint32_t k = 0; k < trace.depth; k++)
-            print_frame(out, trace.frames[k]);
+            backtrace_print_frame(out, trace.frames[k]);
         gc_object *cause = GET_REF(throwable, JAVA_THROWABLE, "cause");
         throwable = cause == throwable ? NULL : cause;
     }
@@ -264,5 +264,5 @@ void backtrace_print_thread(FILE *out, const vm_thread *thread)
     frame_iterator rest = frames_of(thread);
     vm_location frame;
     for (int depth = 0; depth < MOST_FRAMES && next_shown(&rest, &frame); depth++)
-        print_frame(out, frame);
+        backtrace_print_frame(out, frame);
 }

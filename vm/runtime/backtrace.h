@@ -13,12 +13,15 @@ void backtrace_fill(vm_thread *thread, gc_handle throwable);
 bool backtrace_reserve(vm_thread *thread, gc_handle throwable);
 void backtrace_fill_reserved(vm_thread *thread, gc_object *throwable);
 
+const char *class_source_file(const vm_class *class);                  /* or NULL */
+int method_line_at(const vm_method *method, uint32_t bytecode_offset); /* negative if it is not known */
 /* "List.java:14", as a stack trace has it. The caller frees it. */
 char *backtrace_source_place(const vm_method *method, uint32_t bytecode_offset);
 
 /* In Java's format, without running Java or collecting: for failures during boot, crashes and SIGQUIT. */
 void backtrace_print_throwable(FILE *out, gc_object *throwable); /* with its message and causes */
 void backtrace_print_thread(FILE *out, const vm_thread *thread);
+void backtrace_print_frame(FILE *out, vm_location frame);
 
 /* Whether stack traces leave out the method's frames, as they do those of lambda forms and hidden classes. */
 bool method_is_hidden(vm_method *method);

@@ -111,17 +111,9 @@ static bool throw_bare(vm_thread *thread, vm_class *class, const char *message)
     return error;
 }
 
-static void exit_if_asked(const char *message)
-{
-    if (!vm.options.exit_on_out_of_memory)
-        return;
-    printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message);
-    vm_exit(3);
-}
-
 void throw_out_of_memory(vm_thread *thread, const char *message)
 {
-    exit_if_asked(message);
+    out_of_memory_report(thread, message);
     throw_bare(thread, out_of_memory_class, message);
 }
 
@@ -147,7 +139,7 @@ void throw_heap_exhausted(vm_thread *thread)
 {
     if (!heap_errors[TRACED_HEAP_ERRORS])
         vm_fatal("the heap is too small to start the class library: raise -Xmx");
-    exit_if_asked("Java heap space");
+    out_of_memory_report(thread, "Java heap space");
     const char *detail = gc_failure_detail(thread->mutator);
     if (detail && !thread->exception_depth) {
         throw_explained(thread, detail);

@@ -1,6 +1,3 @@
-import com.sun.management.HotSpotDiagnosticMXBean;
-import java.lang.management.ManagementFactory;
-
 /** Uses the service that its argument names, for tests/natives/services. */
 public class VmServices {
     static synchronized void awaitDump() throws Exception {
@@ -13,7 +10,6 @@ public class VmServices {
         switch (args[0]) {
             case "dump" -> awaitDump();
             case "security" -> System.setSecurityManager(new SecurityManager());
-            case "heap-dump" -> ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap("x.hprof", true);
             default -> System.out.println("loaded by " + VmServices.class.getClassLoader());
         }
     }
