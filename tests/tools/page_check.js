@@ -226,6 +226,18 @@ function checkNarrowControls() {
     check(getComputedStyle(cell, "::before").content === '"allocated"', "a cell carries its heading");
 }
 
+function checkLeak() {
+    const leak = findCard("leak.jsonl", "Live bytes by site");
+    const named = [...leak.querySelectorAll(".growth b")].map((site) => site.textContent);
+    check(named.length === 1 && /^int\[\] from Listeners/.test(named[0] ?? ""), "only the leak is named");
+    check(
+        leak.querySelector("li")?.textContent?.startsWith("static </" + "script>"),
+        "its path starts at the root",
+    );
+    const lines = Chart.getChart(leak.getElementsByTagName("canvas")[0])?.data.datasets ?? [];
+    check(lines.length > 2 && lines[0].data.length > 20, "sites are drawn over time");
+}
+
 function checkDarkMode() {
     check(getComputedStyle(document.body).backgroundColor === "rgb(17, 22, 28)", "the page is dark");
     const story = findCard("gen.jsonl", "Collection 8");
@@ -248,6 +260,7 @@ async function checkAll() {
     checkOwnObjects();
     checkCollectors();
     checkTotals();
+    checkLeak();
     checkUnknownFigures();
     checkNothingOverflows();
     await checkCopyButton();

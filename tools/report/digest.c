@@ -1,6 +1,7 @@
 #include "tools/report/digest.h"
 
 #include "tools/measure/statistics.h"
+#include "tools/report/live_sites.h"
 #include "tools/tune/lifetimes.h"
 #include <math.h>
 #include <tenure/gc.h>
@@ -282,6 +283,7 @@ json_t *digest_run(const gc_history *history, const char *name)
     json_object_set_new(digest, "survival",
                         lives->count > 0 ? lifetimes_survival(lives) : survival_by_age_tables(pauses));
     json_object_set_new(digest, "sites", digest_sites(history));
+    json_object_set_new(digest, "live", live_sites_digest(history));
 
     g_autoptr(GArray) durations = samples_new();
     for (size_t i = 0; i < history->pauses->len; i++)

@@ -10,11 +10,11 @@ EMBED(page_style, PAGE("page.css"));
 EMBED(page_chart_library, INCLUDE(CHART_JS));
 EMBED(page_script,
       PAGE("theme.js") PAGE("formats.js") PAGE("elements.js") PAGE("controls.js") PAGE("picture.js")
-          PAGE("charts.js") PAGE("totals.js") PAGE("run.js") PAGE("heap_map.js") PAGE("cast.js")
-              PAGE("object_graph.js") PAGE("story.js") PAGE("copied_spaces.js") PAGE("story_copying.js")
-                  PAGE("page_grid.js") PAGE("marking_replay.js") PAGE("story_marking.js")
-                      PAGE("counting_replay.js") PAGE("story_counting.js") PAGE("tuning.js")
-                          PAGE("comparison.js") PAGE("main.js"));
+          PAGE("charts.js") PAGE("totals.js") PAGE("live_sites.js") PAGE("run.js") PAGE("heap_map.js")
+              PAGE("cast.js") PAGE("object_graph.js") PAGE("story.js") PAGE("copied_spaces.js")
+                  PAGE("story_copying.js") PAGE("page_grid.js") PAGE("marking_replay.js")
+                      PAGE("story_marking.js") PAGE("counting_replay.js") PAGE("story_counting.js")
+                          PAGE("tuning.js") PAGE("comparison.js") PAGE("main.js"));
 
 #define PAGE_FORMAT                                                                                  \
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"                                \

@@ -3,6 +3,7 @@
 
 #include "tools/base/table.h"
 #include "tools/report/digest.h"
+#include "tools/report/live_sites.h"
 #include <math.h>
 
 #define MIB (1 << 20)
@@ -220,4 +221,5 @@ void summary_print(const gc_history *history, const json_t *digest, FILE *stream
         print_failure(digest, stream);
     if (json_array_size(json_object_get(digest, "sites")) > 0)
         print_sites(digest, stream);
+    live_sites_print(json_object_get(digest, "live"), stream);
 }

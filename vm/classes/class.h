@@ -235,6 +235,16 @@ vm_interface_methods class_interface_methods(const vm_class *class, const char *
 void method_describe(vm_method *method, vm_class *owner, const char *name, const char *descriptor,
                      uint16_t access);
 
+/* `FOR_EACH_FIELD(field, class)` visits those that it declares, and those that the VM has added to it. */
+#define FOR_EACH_FIELD(field, class)              \
+    for (const vm_field *field = (class)->fields; \
+         field < (class)->fields + (class)->field_count + (class)->injected_field_count; field++)
+
+static inline bool field_is_static(const vm_field *field)
+{
+    return field->access & BC_ACC_STATIC;
+}
+
 static inline bool method_is_static(const vm_method *method)
 {
     return method->access & BC_ACC_STATIC;

@@ -35,15 +35,6 @@ typedef struct {
 
 #define FIRST_FRAME_ID (UINT64_C(1) << 62)
 
-#define FOR_EACH_FIELD(field, class)              \
-    for (const vm_field *field = (class)->fields; \
-         field < (class)->fields + (class)->field_count + (class)->injected_field_count; field++)
-
-static bool is_static(const vm_field *field)
-{
-    return field->access & BC_ACC_STATIC;
-}
-
 /* A tenure.Ptr's address is shown as the object that it points into. */
 static bool is_interior(const vm_field *field)
 {
@@ -60,12 +51,12 @@ static char dumped_type(const vm_field *field)
 
 static bool is_instance_field(const vm_field *field)
 {
-    return !is_static(field) && dumped_type(field);
+    return !field_is_static(field) && dumped_type(field);
 }
 
 static bool is_mirrors_reference(const vm_field *field)
 {
-    return !is_static(field) && field->type == 'L';
+    return !field_is_static(field) && field->type == 'L';
 }
 
 static uint8_t type_code(char type)
@@ -215,14 +206,14 @@ static void put_statics(dump *d, const vm_class *class)
 {
     uint32_t count = 0;
     FOR_EACH_FIELD(field, class)
-        count += is_static(field);
+        count += field_is_static(field);
     uint32_t declared_count = count;
     FOR_EACH_FIELD(field, vm.class_class)
         count += is_mirrors_reference(field) && gc_load(field_address(class->mirror, field));
     bool shows_mirror = count <= UINT16_MAX;
     hprof_put(&d->out, shows_mirror ? count : declared_count, 2);
     FOR_EACH_FIELD(field, class)
-        if (is_static(field))
+        if (field_is_static(field))
             put_static(d, (uintptr_t)field, class->mirror, field);
     FOR_EACH_FIELD(field, vm.class_class)
         if (shows_mirror && is_mirrors_reference(field) && gc_load(field_address(class->mirror, field)))

@@ -102,7 +102,7 @@ typedef struct {
     bool crash_on_out_of_memory;
 
     /* What vm/profile adds to the event file. */
-    bool record_sites, record_lifetimes, record_heap_map;
+    bool record_sites, record_live_bytes, record_lifetimes, record_heap_map;
     size_t sample_interval_bytes; /* 0: it grows with the run */
     uint64_t recorded_collection; /* or NO_COLLECTION */
 

@@ -221,6 +221,7 @@ static bool settle_recording(vm_options *options)
     if (!options->record_lifetimes)
         return true;
     options->gc.collector = GC_SPAN;
+    options->record_live_bytes = false;
     options->gc.concurrent_mark = false;
     options->gc.gc_percent = GC_PERCENT_OFF; /* the censuses come as often as can be afforded */
     return !options->gc.verify ||

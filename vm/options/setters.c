@@ -17,6 +17,7 @@ vm_options options_default(void)
         .max_metaspace_bytes = SIZE_MAX,
         .verify = true,
         .uses_perf_data = true,
+        .record_live_bytes = true,
         .recorded_collection = NO_COLLECTION};
 }
 

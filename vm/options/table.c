@@ -151,6 +151,8 @@ const option_row option_table[] = {
     HEADING("Recording more in the -Xgcevents file"),
     SWITCH("RecordSites", set_switch, "Which code allocated what was copied, promoted and marked",
            FIELD(record_sites)),
+    SWITCH("RecordLiveBytes", set_switch, "With RecordSites: live bytes by site over time, and the sites that keep growing",
+           FIELD(record_live_bytes)),
     SWITCH("RecordLifetimes", set_switch, "Sites, and how long objects live. Runs span, with extra collections",
            FIELD(record_lifetimes)),
     VALUE("SampleInterval", "SIZE", set_size, "The mean distance between their samples; 1 takes every object",

@@ -6,6 +6,7 @@
 #include "vm/classes/class.h"
 #include "vm/logs/renderings.h"
 #include "vm/profile/recorders.h"
+#include "vm/threads/thread.h"
 #include <math.h>
 #include <pthread.h>
 #include <string.h>
@@ -14,6 +15,10 @@
  * then grows with the logarithm of the run's length, and short runs are measured as well as long ones. */
 #define SAMPLES_PER_RUN 8192
 #define LEAST_INTERVAL_BYTES 512
+/* Surveys must see a slow leak in a long run. So there it soon grows more slowly, and then stops. */
+#define SURVEY_SAMPLES_PER_RUN 32768
+#define SURVEY_BASE_INTERVAL_BYTES 2048
+#define SURVEY_INTERVAL_BYTES (128 << 10)
 /* A census must see a survivor space in detail, however long the run. So there it stops growing at about
  * this many objects, or bytes. */
 #define CENSUS_INTERVAL_OBJECTS 128
@@ -53,10 +58,24 @@ static void add_sample(const vm_thread *thread, gc_object *object, size_t weight
 static size_t next_interval_bytes(void)
 {
     double bytes = LEAST_INTERVAL_BYTES + (double)clock_bytes / SAMPLES_PER_RUN;
+    if (vm.options.record_live_bytes)
+        bytes = fmin(bytes, fmin(SURVEY_BASE_INTERVAL_BYTES + (double)clock_bytes / SURVEY_SAMPLES_PER_RUN,
+                                 SURVEY_INTERVAL_BYTES));
     if (vm.options.record_lifetimes)
         bytes = fmin(bytes, fmin(CENSUS_INTERVAL_OBJECTS * (double)clock_bytes / clock_objects,
                                  CENSUS_INTERVAL_BYTES));
     return vm.options.sample_interval_bytes ?: (size_t)bytes;
+}
+
+static void survey(vm_thread *thread)
+{
+    gc_stop_world(thread->mutator);
+    int64_t start_ns = monotonic_ns();
+    pthread_mutex_lock(&lock);
+    surveys_take(thread, samples, sample_count, clock_bytes);
+    pthread_mutex_unlock(&lock);
+    gc_discount_recording(vm.heap, (uint64_t)(monotonic_ns() - start_ns));
+    gc_resume_world(thread->mutator);
 }
 
 size_t profile_sample(void *thread, gc_handle object, size_t weight_bytes)
@@ -69,7 +88,10 @@ size_t profile_sample(void *thread, gc_handle object, size_t weight_bytes)
     }
     add_sample(thread, *object, weight_bytes);
     size_t interval_bytes = next_interval_bytes();
+    bool is_survey_due = vm.options.record_live_bytes && surveys_claim(clock_bytes);
     pthread_mutex_unlock(&lock);
+    if (is_survey_due)
+        survey(thread);
     return interval_bytes;
 }
 
@@ -160,8 +182,8 @@ void profile_finish(sink *out, const gc_stats *stats)
     pthread_mutex_lock(&lock);
     sites_settle(SITE_ALLOCATED, stats->allocated_bytes);
     json_t *sites = sites_describe(), *fields;
-    json_t *totals =
-        json_pack("{sI sI}", "count", (json_int_t)taken_count, "allocated_bytes", (json_int_t)clock_bytes);
+    json_t *totals = json_pack("{sI sI so}", "count", (json_int_t)taken_count, "allocated_bytes",
+                               (json_int_t)clock_bytes, "surveys", surveys_describe());
     pthread_mutex_unlock(&lock);
     json_events_add_fields(out, "samples", stats->uptime_ns, totals);
     size_t i;

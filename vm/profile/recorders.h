@@ -15,13 +15,15 @@
 
 typedef enum { SITE_ALLOCATED, SITE_SURVIVED, SITE_PROMOTED, SITE_MARKED, SITE_COUNTERS } site_counter;
 typedef struct site site;
+typedef struct live_history live_history;
 
 /* Where the thread is now, allocating this object. */
 site *site_find(const vm_thread *thread, const gc_object *object);
 void site_add(site *where, site_counter counter, uint64_t weight_bytes);
 /* Shares the collector's own count among the sites, by the weights added since the last time. */
 void sites_settle(site_counter counter, uint64_t counted_bytes);
-json_t *sites_describe(void); /* an array */
+live_history **site_live_history(site *where); /* surveys.c owns it */
+json_t *sites_describe(void);                  /* an array */
 char *object_type_name(const gc_object *object);
 
 /* ---- places.c ---- */
@@ -66,6 +68,15 @@ uint32_t lifetimes_next_census(void);
 /* The samples are in order of birth, and still include those that have just died. */
 json_t *lifetimes_census(const sample *samples, size_t count, uint64_t now_bytes,
                          const gc_cycle_event *cycle);
+
+/* ---- surveys.c ---- */
+
+/* True if it is time for one. The caller must then stop the world, without the lock, and take it. */
+bool surveys_claim(uint64_t now_bytes);
+void surveys_take(vm_thread *thread, const sample *samples, size_t count, uint64_t now_bytes);
+json_t *surveys_describe(void); /* an array */
+/* Adds a history, which may be NULL, to the fields of a site's event. */
+void live_history_add(json_t *fields, const live_history *history);
 
 /* ---- heap_map.c and snapshot.c. With the world stopped. ---- */
 

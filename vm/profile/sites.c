@@ -21,6 +21,7 @@ struct site {
     site_key key;
     json_t *description;
     uint64_t bytes[SITE_COUNTERS], weight_bytes[SITE_COUNTERS];
+    live_history *live;
     site *next, *next_unsettled[SITE_COUNTERS];
 };
 
@@ -125,6 +126,11 @@ void site_add(site *where, site_counter counter, uint64_t weight_bytes)
     where->weight_bytes[counter] += weight_bytes;
 }
 
+live_history **site_live_history(site *where)
+{
+    return &where->live;
+}
+
 void sites_settle(site_counter counter, uint64_t counted_bytes)
 {
     uint64_t total_weight = 0;
@@ -165,6 +171,7 @@ json_t *sites_describe(void)
             json_array_append(sites, json_object_get(by_text, text));
         }
         add_bytes(json_object_get(by_text, text), each);
+        live_history_add(json_object_get(by_text, text), each->live);
     }
     json_decref(not_sampled);
     json_decref(by_text);

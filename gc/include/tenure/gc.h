@@ -388,8 +388,8 @@ void gc_walk_remembered(gc_heap *heap, gc_remembered_fn *visit, void *data); /* 
 /* With the world stopped. -1 if the collector keeps no counts. */
 int gc_reference_count(gc_heap *heap, const gc_object *object);
 
-/* From a pause's first or last event: the host has just spent this long on a recording that the program would
- * not otherwise wait for. It is left out of the pause, and of stalls. */
+/* From a pause's first or last event, or before gc_resume_world: the host has just spent this long on a
+ * recording that the program would not otherwise wait for. It is left out of the pause, and of stalls. */
 void gc_discount_recording(gc_heap *heap, uint64_t duration_ns);
 
 /* Tells which garbage older garbage refers to. Take it at every cycle event; they count from 0. */

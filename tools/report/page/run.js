@@ -229,6 +229,7 @@ function runContents(run) {
             run.traits.counts_references && hasPauses && freedCard(run),
             agesCard(run),
             survivalCard(run.survival),
+            liveSitesCard(run.live, timeAxis(run)),
             sitesCard(run.sites, run.traits.has_survivors),
             storyCard(run),
         ),

@@ -67,6 +67,20 @@ interface Site {
     shares?: Record<string, number | null>;
 }
 
+interface LiveSite extends Site {
+    /** At each survey. */
+    live_bytes: number[];
+    /** Only a site that keeps growing has these two. */
+    growth_bytes?: number;
+    path?: string[];
+}
+
+interface LiveSites {
+    surveys: { time_ms: number; live_bytes: number }[];
+    sites: LiveSite[];
+    growing_count: number;
+}
+
 interface Region {
     space: string;
     start: number;
@@ -131,6 +145,7 @@ interface Run {
     utilisation: Utilisation;
     survival: Survival;
     sites: Site[];
+    live: LiveSites;
     snapshot?: Snapshot;
     snapshot_pause?: Pause;
     snapshot_cycle?: Cycle;

@@ -1,0 +1,121 @@
+#include "tools/report/live_sites.h"
+
+#include "tools/base/table.h"
+
+#define MIB (1 << 20)
+#define MOST_GROWING_SITES 10
+#define MOST_STEADY_SITES 5
+#define PRINTED_SURVEYS 5
+
+static bool is_growing(const json_t *site)
+{
+    return count_at(site, "growth_bytes") > 0;
+}
+
+static double live_at(const json_t *site, size_t survey)
+{
+    return json_number_value(json_array_get(json_object_get(site, "live_bytes"), survey));
+}
+
+static double last_live(const json_t *site)
+{
+    return live_at(site, json_array_size(json_object_get(site, "live_bytes")) - 1);
+}
+
+static int by_growth_then_size(const void *first, const void *second)
+{
+    const json_t *a = *(json_t *const *)first, *b = *(json_t *const *)second;
+    double difference = count_at(b, "growth_bytes") - count_at(a, "growth_bytes");
+    if (difference == 0)
+        difference = last_live(b) - last_live(a);
+    return (difference > 0) - (difference < 0);
+}
+
+json_t *live_sites_digest(const gc_history *history)
+{
+    g_autoptr(GPtrArray) sites = g_ptr_array_new();
+    json_t *event, *surveys = NULL, *chosen = json_array();
+    size_t i, counts[2] = {0};
+    json_array_foreach(history->events, i, event) {
+        if (event_is(event, "samples") && json_is_array(json_object_get(event, "surveys")))
+            surveys = json_object_get(event, "surveys");
+        if (event_is(event, "site") && last_live(event) > 0)
+            g_ptr_array_add(sites, event);
+    }
+    g_ptr_array_sort(sites, by_growth_then_size);
+    for (i = 0; json_array_size(surveys) > 0 && i < sites->len; i++) {
+        bool grows = is_growing(sites->pdata[i]);
+        if (counts[grows]++ < (grows ? MOST_GROWING_SITES : MOST_STEADY_SITES))
+            json_array_append(chosen, sites->pdata[i]);
+    }
+    return json_pack("{so so sI}", "surveys", json_incref(surveys) ?: json_array(), "sites", chosen,
+                     "growing_count", (json_int_t)counts[true]);
+}
+
+/* The last surveys by each fifth of the run, without repeats. Returns their number. */
+static size_t choose_surveys(const json_t *surveys, size_t *chosen)
+{
+    size_t last = json_array_size(surveys) - 1, count = 0, index = 0;
+    double end_ms = count_at(json_array_get(surveys, last), "time_ms");
+    for (int part = 1; part <= PRINTED_SURVEYS; part++) {
+        while (index < last &&
+               (part == PRINTED_SURVEYS ||
+                count_at(json_array_get(surveys, index + 1), "time_ms") <= end_ms * part / PRINTED_SURVEYS))
+            index++;
+        if (count == 0 || chosen[count - 1] != index)
+            chosen[count++] = index;
+    }
+    return count;
+}
+
+static void print_table(const json_t *live, FILE *stream)
+{
+    const json_t *surveys = json_object_get(live, "surveys");
+    size_t chosen[PRINTED_SURVEYS], count = choose_surveys(surveys, chosen), i;
+    g_autoptr(table) rows = table_new(2);
+    table_row(rows, "live MiB\ttype");
+    for (size_t k = 0; k < count; k++)
+        table_cells(rows, "at %s s",
+                    figure(count_at(json_array_get(surveys, chosen[k]), "time_ms") / 1e3).text);
+    json_t *site;
+    json_array_foreach(json_object_get(live, "sites"), i, site) {
+        table_row(rows, "%s\t%s", text_at(site, "place"), text_at(site, "type"));
+        for (size_t k = 0; k < count; k++)
+            table_cells(rows, "%s", figure(live_at(site, chosen[k]) / MIB).text);
+    }
+    table_row(rows, "all sites\t");
+    for (size_t k = 0; k < count; k++)
+        table_cells(rows, "%s",
+                    figure(count_at(json_array_get(surveys, chosen[k]), "live_bytes") / MIB).text);
+    fputc('\n', stream);
+    table_print(rows, stream);
+}
+
+static void print_growth(const json_t *site, FILE *stream)
+{
+    fprintf(stream, "\n%s from %s keeps growing: by %s MiB in the second half of the run, to %s MiB.\n",
+            text_at(site, "type"), text_at(site, "place"), figure(count_at(site, "growth_bytes") / MIB).text,
+            figure(last_live(site) / MIB).text);
+    fputs("One of them is held by:\n", stream);
+    size_t i;
+    json_t *step;
+    json_array_foreach(json_object_get(site, "path"), i, step)
+        fprintf(stream, "  %s%s\n", i > 0 ? "-> " : "", json_string_value(step) ?: "");
+}
+
+void live_sites_print(const json_t *live, FILE *stream)
+{
+    if (json_array_size(json_object_get(live, "sites")) == 0)
+        return;
+    print_table(live, stream);
+    size_t i;
+    json_t *site;
+    json_array_foreach(json_object_get(live, "sites"), i, site)
+        if (is_growing(site))
+            print_growth(site, stream);
+    double growing_count = count_at(live, "growing_count");
+    if (growing_count == 0)
+        fputs("\nNo site keeps growing.\n", stream);
+    else if (growing_count > MOST_GROWING_SITES)
+        fprintf(stream, "\nThose are the fastest of %.0f sites that keep growing.\n", growing_count);
+}
