@@ -145,7 +145,8 @@ static bool shows_dead_chains(const tuning *state, const attempt *defaults)
 
 static void study_program(tuning *state, const char *heap_flags)
 {
-    state->profiled = run_or_exit(state, "the first run=-Xgc:gen -XX:+RecordSites", heap_flags);
+    state->profiled =
+        run_or_exit(state, "the first run=-Xgc:gen -XX:+RecordSites -XX:-RecordLiveBytes", heap_flags);
     trial_pass_on_warnings(&state->profiled, "the first run");
     g_auto(trial) on_hotspot = {0};
     if (state->mode->hotspot != NULL)
