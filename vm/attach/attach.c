@@ -117,6 +117,7 @@ void attach_answer_quit(vm_thread *thread)
 /* Under -Xrs, SIGQUIT would end the process, so no tool must have to send it. */
 bool attach_start(vm_thread *thread)
 {
+    attach_socket_remove_stale();
     bool listens_now =
         !vm.options.disable_attach && (vm.options.starts_attach_listener || vm.options.reduce_signals);
     if (listens_now && !start_listener(thread))

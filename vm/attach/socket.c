@@ -51,11 +51,25 @@ static bool bind_and_publish(int socket)
     return false;
 }
 
+static void choose_path(void)
+{
+    snprintf(path, sizeof path, P_tmpdir "/.java_pid%d", getpid());
+}
+
+void attach_socket_remove_stale(void)
+{
+    pthread_mutex_lock(&lock);
+    choose_path();
+    if (listening < 0)
+        unlink(path);
+    pthread_mutex_unlock(&lock);
+}
+
 static int open_new(void)
 {
     if (listening >= 0)
         shutdown(listening, SHUT_RDWR);
-    snprintf(path, sizeof path, P_tmpdir "/.java_pid%d", getpid());
+    choose_path();
     listening = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (listening >= 0 && bind_and_publish(listening)) {
         __atomic_store_n(&creator, getpid(), __ATOMIC_RELEASE);
