@@ -29,9 +29,21 @@ static bool is_asked_for_in(const char *folder)
     return lstat(request, &status) == 0 && is_trusted(status.st_uid);
 }
 
+/* With the lock held. */
+static bool is_open(void)
+{
+    struct stat status;
+    return listening >= 0 && lstat(path, &status) == 0 && S_ISSOCK(status.st_mode) &&
+           status.st_uid == geteuid();
+}
+
+/* A tool that is interrupted leaves its request behind, so one counts only while there is no socket. */
 bool attach_socket_is_asked_for(void)
 {
-    return is_asked_for_in(".") || is_asked_for_in(P_tmpdir);
+    pthread_mutex_lock(&lock);
+    bool is_needed = !is_open();
+    pthread_mutex_unlock(&lock);
+    return is_needed && (is_asked_for_in(".") || is_asked_for_in(P_tmpdir));
 }
 
 /* The tools check the group too, which a folder may have imposed. */
@@ -84,10 +96,7 @@ static int open_new(void)
 int attach_socket_open(void)
 {
     pthread_mutex_lock(&lock);
-    struct stat status;
-    bool is_there =
-        listening >= 0 && lstat(path, &status) == 0 && S_ISSOCK(status.st_mode) && status.st_uid == geteuid();
-    int opened = is_there ? -1 : open_new();
+    int opened = is_open() ? -1 : open_new();
     pthread_mutex_unlock(&lock);
     return opened;
 }

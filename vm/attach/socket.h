@@ -6,7 +6,7 @@
 
 /* Removes what an earlier VM with this process id left. A tool that finds a socket does not ask for one. */
 void attach_socket_remove_stale(void);
-/* Whether a tool of this user's, or root's, has left the file that asks for the socket. */
+/* Whether there is no socket, and a tool of this user's, or root's, has left the file that asks for one. */
 bool attach_socket_is_asked_for(void);
 /* Listens. -1 if it is there already, or after a warning. An earlier one whose file has gone is shut down. */
 int attach_socket_open(void);
