@@ -7,6 +7,15 @@
 
 static bool progress_showing;
 
+char *printable(const char *text, size_t length)
+{
+    char *valid = g_utf8_make_valid(text, (gssize)length);
+    for (char *at = valid; *at != '\0'; at++)
+        if (g_ascii_iscntrl(*at) && *at != '\t')
+            *at = '?';
+    return valid;
+}
+
 void progress_clear(void)
 {
     if (progress_showing)

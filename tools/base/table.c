@@ -1,5 +1,6 @@
 #include "tools/base/table.h"
 
+#include "tools/base/messages.h"
 #include <inttypes.h>
 #include <math.h>
 
@@ -86,7 +87,8 @@ void table_print(const table *rows, FILE *stream)
             g_string_append_printf(line, "%*s%s%*s  ", before, "", cells[column], padding - before, "");
         }
         g_string_append(line, next->remark != NULL ? next->remark : "");
-        fprintf(stream, "%s\n", g_strchomp(line->str));
+        g_autofree char *shown = printable(line->str, line->len);
+        fprintf(stream, "%s\n", g_strchomp(shown));
     }
 }
 

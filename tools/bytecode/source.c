@@ -24,16 +24,6 @@ GBytes *input_read(const char *path)
     return is_read && fits ? g_string_free_to_bytes(g_steal_pointer(&text)) : NULL;
 }
 
-/* Valid UTF-8 with no control character but the tab. The caller frees it. */
-static char *printable(const char *text, size_t length)
-{
-    char *valid = g_utf8_make_valid(text, (gssize)length);
-    for (char *at = valid; *at != '\0'; at++)
-        if (g_ascii_iscntrl(*at) && *at != '\t')
-            *at = '?';
-    return valid;
-}
-
 /* In the form that editors know, with the line itself, or the part of a long one near the fault. */
 static void report(const char *path, const bc_assembly *failure, const char *message)
 {

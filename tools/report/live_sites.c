@@ -1,5 +1,6 @@
 #include "tools/report/live_sites.h"
 
+#include "tools/base/messages.h"
 #include "tools/base/table.h"
 
 #define MIB (1 << 20)
@@ -91,16 +92,25 @@ static void print_table(const json_t *live, FILE *stream)
     table_print(rows, stream);
 }
 
+/* A thread's name may come from a request, and a class's may hold any character. */
+static char *shown(const json_t *name)
+{
+    return printable(json_string_value(name) ?: "", json_string_length(name));
+}
+
 static void print_growth(const json_t *site, FILE *stream)
 {
-    fprintf(stream, "\n%s from %s keeps growing: by %s MiB in the second half of the run, to %s MiB.\n",
-            text_at(site, "type"), text_at(site, "place"), figure(count_at(site, "growth_bytes") / MIB).text,
-            figure(last_live(site) / MIB).text);
+    g_autofree char *type = shown(json_object_get(site, "type")),
+                    *place = shown(json_object_get(site, "place"));
+    fprintf(stream, "\n%s from %s keeps growing: by %s MiB in the second half of the run, to %s MiB.\n", type,
+            place, figure(count_at(site, "growth_bytes") / MIB).text, figure(last_live(site) / MIB).text);
     fputs("One of them is held by:\n", stream);
     size_t i;
     json_t *step;
-    json_array_foreach(json_object_get(site, "path"), i, step)
-        fprintf(stream, "  %s%s\n", i > 0 ? "-> " : "", json_string_value(step) ?: "");
+    json_array_foreach(json_object_get(site, "path"), i, step) {
+        g_autofree char *text = shown(step);
+        fprintf(stream, "  %s%s\n", i > 0 ? "-> " : "", text);
+    }
 }
 
 void live_sites_print(const json_t *live, FILE *stream)
