@@ -27,6 +27,10 @@ set_source_files_properties(cli/run.c PROPERTIES OBJECT_DEPENDS ${options_help}
 add_executable(tenure cli/main.c)
 target_link_libraries(tenure PRIVATE tenure_tools)
 
+add_library(tenure-exec MODULE launch/preload/hook.c)
+set_target_properties(tenure-exec PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/tenure/exec)
+add_dependencies(tenure tenure-exec)
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/twins/CMakeLists.txt)
   add_subdirectory(bench/twins)
 endif()

@@ -5,6 +5,7 @@
 /* clang-format off */
 #define TENURE_COMMANDS(X)                                                  \
     X(run,     "Run a Java program, with java's command line")              \
+    X(exec,    "Run a script or build tool, with its javas on Tenure")      \
     X(tune,    "Find the generation sizes that suit a program")             \
     X(compare, "Time a program under several collectors and heap sizes")    \
     X(minheap, "Find the smallest heap in which a program runs")            \

@@ -100,11 +100,62 @@ java_command *java_command_parse(char *const *arguments)
     return g_memdup2(&command, sizeof command);
 }
 
+java_command *java_command_around(char *const *arguments)
+{
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    for (; *arguments != NULL && **arguments == '-' && strcmp(*arguments, "--") != 0; arguments++) {
+        g_strv_builder_add(options, *arguments);
+        if (takes_value(*arguments) && arguments[1] != NULL)
+            g_strv_builder_add(options, *++arguments);
+    }
+    arguments += g_strcmp0(*arguments, "--") == 0;
+    java_command command = {g_strv_builder_end(options), g_strdupv((char **)arguments)};
+    return g_memdup2(&command, sizeof command);
+}
+
 void java_command_free(java_command *command)
 {
     g_strfreev(command->options);
     g_strfreev(command->program);
     g_free(command);
+}
+
+static void remove_from_list(GStrv options, const char *const *prefixes, GString *removed)
+{
+    char **kept = options;
+    for (char **option = kept; *option != NULL; option++) {
+        const char *const *prefix = prefixes;
+        while (*prefix != NULL && !g_str_has_prefix(*option, *prefix))
+            prefix++;
+        if (*prefix == NULL) {
+            *kept++ = *option;
+        } else {
+            g_string_append_printf(removed, "%s%s", removed->len > 0 ? " " : "", *option);
+            g_free(*option);
+        }
+    }
+    *kept = NULL;
+}
+
+static void remove_from_variable(const char *name, const char *const *prefixes, GString *removed)
+{
+    g_auto(GStrv) options = g_strsplit_set(g_getenv(name) ?: "", " \t\n", -1);
+    size_t former_length = removed->len;
+    remove_from_list(options, prefixes, removed);
+    g_autofree char *rest = g_strjoinv(" ", options);
+    if (removed->len > former_length)
+        g_setenv(name, rest, TRUE);
+}
+
+/* In the order in which a VM reads them. */
+char *java_command_remove_options(java_command *command, const char *const *prefixes)
+{
+    GString *removed = g_string_new(NULL);
+    remove_from_variable("JAVA_TOOL_OPTIONS", prefixes, removed);
+    remove_from_variable("JDK_JAVA_OPTIONS", prefixes, removed);
+    remove_from_list(command->options, prefixes, removed);
+    remove_from_variable("_JAVA_OPTIONS", prefixes, removed);
+    return g_string_free(removed, FALSE);
 }
 
 GStrv java_command_line(const java_command *command, const jdk *hotspot, char *const *extra_options)

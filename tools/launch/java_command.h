@@ -12,8 +12,14 @@ typedef struct {
 } java_command;
 
 java_command *java_command_parse(char *const *arguments);
+/* `[OPTIONS] [--] COMMAND...`, where the program is any command, and the options are for its javas. */
+java_command *java_command_around(char *const *arguments);
 void java_command_free(java_command *command);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(java_command, java_command_free)
+
+/* Takes out the options that begin with one of `prefixes`, from the environment too. Returns them, joined
+ * by spaces. */
+char *java_command_remove_options(java_command *command, const char *const *prefixes);
 
 /* The argument vector that runs `command` with `extra_options` (or NULL) after its own: on Tenure when
  * `hotspot` is NULL, and otherwise on that JDK's own VM. */

@@ -38,42 +38,9 @@ void experiment_clear(experiment *setup)
     g_free(setup->json_path);
 }
 
-static void remove_from_list(GStrv options, const char *const *prefixes, GString *removed)
-{
-    char **kept = options;
-    for (char **option = kept; *option != NULL; option++) {
-        const char *const *prefix = prefixes;
-        while (*prefix != NULL && !g_str_has_prefix(*option, *prefix))
-            prefix++;
-        if (*prefix == NULL) {
-            *kept++ = *option;
-        } else {
-            g_string_append_printf(removed, "%s%s", removed->len > 0 ? " " : "", *option);
-            g_free(*option);
-        }
-    }
-    *kept = NULL;
-}
-
-static void remove_from_variable(const char *name, const char *const *prefixes, GString *removed)
-{
-    g_auto(GStrv) options = g_strsplit_set(g_getenv(name) ?: "", " \t\n", -1);
-    size_t former_length = removed->len;
-    remove_from_list(options, prefixes, removed);
-    g_autofree char *rest = g_strjoinv(" ", options);
-    if (removed->len > former_length)
-        g_setenv(name, rest, TRUE);
-}
-
-/* In the order in which a VM reads them. */
 char *experiment_remove_options(experiment *setup, const char *const *prefixes)
 {
-    GString *removed = g_string_new(NULL);
-    remove_from_variable("JAVA_TOOL_OPTIONS", prefixes, removed);
-    remove_from_variable("JDK_JAVA_OPTIONS", prefixes, removed);
-    remove_from_list(setup->command->options, prefixes, removed);
-    remove_from_variable("_JAVA_OPTIONS", prefixes, removed);
-    return g_string_free(removed, FALSE);
+    return java_command_remove_options(setup->command, prefixes);
 }
 
 void experiment_remove_collector(experiment *setup)
