@@ -8,7 +8,9 @@
 
 static child_result run_shell(char *script, double time_limit_s)
 {
-    return child_run(&(child_request){(char *[]){"/bin/sh", "-c", script, NULL}, NULL, time_limit_s, true});
+    return child_run(&(child_request){.argv = (char *[]){"/bin/sh", "-c", script, NULL},
+                                      .time_limit_s = time_limit_s,
+                                      .shares_input = true});
 }
 
 START_TEST(endings_are_told_apart)

@@ -47,6 +47,8 @@ static void add_benchmark_line(GString *text, const char *name, const json_t *ru
         if (!isnan(number_at(run, columns[i].key)))
             g_string_append_printf(text, "\t%.0f %s", number_at(run, columns[i].key) * columns[i].scale,
                                    columns[i].unit);
+    if (!isnan(number_at(run, USERS_METRIC)))
+        g_string_append_printf(text, "\t%.9g metric", number_at(run, USERS_METRIC));
     g_string_append_c(text, '\n');
 }
 

@@ -12,7 +12,7 @@ const run_part run_parts[RUN_PARTS] = {
 
 cell *cell_new(const vm_mode *mode, uint64_t heap_bytes, double heap_factor)
 {
-    cell created = {mode, heap_bytes, heap_factor, TRIAL_OK, NULL, json_array(), samples_new()};
+    cell created = {mode, heap_bytes, heap_factor, TRIAL_OK, NULL, json_array(), samples_new(), NULL};
     return g_memdup2(&created, sizeof created);
 }
 
@@ -24,6 +24,13 @@ void cell_free(cell *runs)
     g_free(runs);
 }
 
+/* A thread that waits for the collector loses time that is nobody's CPU time. */
+static double cost_per_gib(const trial *run)
+{
+    return fmax(trial_statistic(run, "collector_ms"), history_lost_ms(run->history)) /
+           (trial_statistic(run, "allocated_bytes") / (1 << 30));
+}
+
 static json_t *run_record(const trial *run)
 {
     static const char *const statistics[] = {"collector_ms",    "pause_total_ms",    "collections",
@@ -33,6 +40,9 @@ static json_t *run_record(const trial *run)
                                "peak_rss_bytes", (json_int_t)run->child.peak_rss_bytes);
     for (size_t i = 0; i < G_N_ELEMENTS(statistics); i++)
         set_figure(record, statistics[i], trial_statistic(run, statistics[i]));
+    set_figure(record, COST_PER_BYTE, cost_per_gib(run));
+    if (run->metric.unit != NULL)
+        set_figure(record, USERS_METRIC, run->metric.value);
     set_figure(record, "copied_bytes", trial_copied_bytes(run));
     set_figure(record, "lost_ms", history_lost_ms(run->history));
     set_figure(record, "program_ms", run->child.wall_ms - history_lost_ms(run->history));
@@ -55,6 +65,7 @@ void cell_add(cell *runs, const trial *run)
         return;
     }
     json_array_append_new(runs->runs, run_record(run));
+    runs->metric_unit = run->metric.unit;
     for (size_t i = 0; i < run->history->pauses->len; i++)
         samples_add(runs->pause_ms, g_array_index(run->history->pauses, pause_span, i).duration_ms);
 }
@@ -111,10 +122,14 @@ static void add_lost_time(json_t *summary, const cell *runs)
 
 static void add_figures(json_t *summary, cell *runs)
 {
-    static const char *const times[] = {"wall_ms", "cpu_ms", "collector_ms", "stall_ms"};
-    static const char *const counts[] = {"peak_rss_bytes", "collections", "marked_bytes", "copied_bytes"};
+    static const char *const times[] = {"wall_ms", "cpu_ms", "collector_ms", "stall_ms", COST_PER_BYTE};
+    static const char *const counts[] = {"peak_rss_bytes", "collections", "marked_bytes", "copied_bytes",
+                                         "allocated_bytes"};
     for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
         json_object_set_new(summary, times[i], interval_of(runs, times[i]));
+    if (runs->metric_unit != NULL)
+        json_object_update_new(summary, json_pack("{so ss}", USERS_METRIC, interval_of(runs, USERS_METRIC),
+                                                  "metric_unit", runs->metric_unit));
     add_lost_time(summary, runs);
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         set_figure(summary, counts[i], median_of(runs, counts[i], -1));

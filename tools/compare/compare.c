@@ -113,6 +113,12 @@ static GPtrArray *plan_cells(const GPtrArray *modes, const GArray *heaps)
     return cells;
 }
 
+/* Not for lack of heap. */
+static bool is_own_failure(const trial *run)
+{
+    return run->outcome == TRIAL_FAILED || (run->outcome == TRIAL_TIMED_OUT && run->served.mishap != NULL);
+}
+
 /* Each round starts with another mode. A cell that has failed is not run again. */
 static void run_rounds(const experiment *setup, GPtrArray *cells, size_t mode_count, int repeats)
 {
@@ -133,7 +139,7 @@ static void run_rounds(const experiment *setup, GPtrArray *cells, size_t mode_co
             trial_pass_on_warnings(&run, context);
             cell_add(next, &run);
             any_ran |= run.outcome == TRIAL_OK;
-            if (run.outcome == TRIAL_FAILED && failed_cell == NULL) {
+            if (is_own_failure(&run) && failed_cell == NULL) {
                 failed_cell = next;
                 first_failure = run;
                 run = (trial){0};
@@ -143,9 +149,10 @@ static void run_rounds(const experiment *setup, GPtrArray *cells, size_t mode_co
     progress_clear();
     if (failed_cell != NULL && !any_ran)
         trial_fail(&first_failure, failed_cell->mode->name);
-    if (failed_cell != NULL)
-        note("%s at %s said:\n%.2000s", failed_cell->mode->name, size_option(failed_cell->heap_bytes).text,
-             g_strchomp(first_failure.child.errors));
+    if (failed_cell != NULL) {
+        note("%s at %s said:", failed_cell->mode->name, size_option(failed_cell->heap_bytes).text);
+        trial_show_output(&first_failure);
+    }
 }
 
 static json_t *describe_modes(const experiment *setup, const GPtrArray *modes)
@@ -219,9 +226,11 @@ int command_compare(int argc, char **argv)
          "FILE"},
         {0},
     };
+    const char *summary =
+        "Runs a program in several modes and heap sizes, and says which is fastest and why.";
     g_auto(experiment) setup = experiment_parse(
-        argc, argv, "Runs a program in several modes and heap sizes, and says which is fastest and why.",
-        modes_help(), options);
+        argc, argv,
+        &(experiment_syntax){.summary = summary, .notes = modes_help(), .options = options, .judges = true});
     g_autoptr(GPtrArray) modes = modes_parse(mode_list ?: DEFAULT_MODES);
     g_autoptr(GArray) heaps = parse_heaps(heap_list ?: DEFAULT_HEAPS);
     if (repeats < 1 || repeats > MAX_REPEATS)

@@ -19,7 +19,8 @@ typedef struct {
     trial_outcome outcome;
     char *description; /* of the failure, once there is one */
     json_t *runs;
-    GArray *pause_ms; /* of all the runs */
+    GArray *pause_ms;        /* of all the runs */
+    const char *metric_unit; /* NULL without a metric */
 } cell;
 
 /* A run's wall time is the sum of these. */
@@ -36,6 +37,23 @@ cell *cell_new(const vm_mode *mode, uint64_t heap_bytes, double heap_factor);
 void cell_add(cell *runs, const trial *run);
 json_t *cell_summary(cell *runs);
 void cell_free(cell *runs);
+
+/* ---- criterion.c: what the modes are ranked by ---- */
+
+#define WALL_TIME "wall_ms"
+#define COST_PER_BYTE "collector_ms_per_gib"
+#define USERS_METRIC "metric"
+
+/* Sets `judged_by` and `work_varies`, in a document that has `modes` and `cells`. */
+void criterion_choose(json_t *document);
+/* One of the three above: the key of an interval in each cell. */
+const char *criterion_key(const json_t *document);
+/* A cell's interval, negated if higher is better. */
+interval criterion_badness(const json_t *document, const json_t *summary);
+/* " ms", or "". */
+const char *criterion_unit(const json_t *document, const json_t *summary);
+/* Adds what a reader must know of it, unless it is wall time. */
+void criterion_explain(const json_t *document, json_t *verdict);
 
 /* ---- verdict.c ---- */
 

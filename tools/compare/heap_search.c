@@ -15,7 +15,7 @@ GStrv heap_options_remove(experiment *setup)
 {
     static const char *const prefixes[] = {
         "-Xms", "-Xmx", "-XX:MaxHeapSize=", "-XX:InitialHeapSize=", "-XX:MinHeapSize=", NULL};
-    g_autofree char *removed = experiment_remove_options(setup, prefixes);
+    g_autofree char *removed = java_command_remove_options(setup->command, prefixes);
     return g_strsplit(removed, " ", -1);
 }
 
@@ -53,7 +53,7 @@ json_t *heap_search(const experiment *setup, const vm_mode *mode, char *const *r
         trial_fail(&roomy, mode->name);
 
     request.options = NULL;
-    request.time_limit_s = fmin(setup->time_limit_s, TOLERATED_SLOWDOWN * roomy.child.wall_ms / 1e3 + 2);
+    request.time_limit_s = fmin(setup->time_limit_s, TOLERATED_SLOWDOWN * roomy.child.lifetime_ms / 1e3 + 2);
     uint64_t ample = heap_round_up(4.0 * (double)roomy.child.peak_rss_bytes +
                                    4 * count_at(roomy.history->stats, "peak_heap_bytes"));
     uint64_t too_small = 0, enough = 0;

@@ -15,7 +15,8 @@
 
 uint64_t heap_round_up(double bytes);
 
-/* Takes -Xms, -Xmx and their like out of the command, and returns them. */
+/* Takes -Xms, -Xmx and their like out of the command, and returns them. A script's own stay, for
+ * the runs that set no size. */
 GStrv heap_options_remove(experiment *setup);
 
 /* Returns {mode, heap_bytes, runs, below: {heap_bytes, outcome, description}}. `roomy_options` size the

@@ -35,11 +35,11 @@ int command_minheap(int argc, char **argv)
          "MODE,..."},
         {0},
     };
-    g_auto(experiment) setup = experiment_parse(
-        argc, argv,
+    const char *summary =
         "Finds the smallest heap in which a program runs, to within 2 MiB or 2%. A heap in which it takes\n"
-        "over " G_STRINGIFY(TOLERATED_SLOWDOWN) " times as long as with room to spare is too small.",
-        modes_help(), options);
+        "over " G_STRINGIFY(TOLERATED_SLOWDOWN) " times as long as with room to spare is too small.";
+    g_auto(experiment) setup = experiment_parse(
+        argc, argv, &(experiment_syntax){.summary = summary, .notes = modes_help(), .options = options});
     g_autoptr(GPtrArray) modes = modes_parse(mode_list ?: DEFAULT_MODES);
     experiment_remove_collector(&setup);
     g_auto(GStrv) roomy_options = heap_options_remove(&setup);

@@ -2,16 +2,17 @@
 #include "tools/compare/causes.h"
 
 #include <math.h>
+#include <string.h>
 
 #define SHOWN_WINDOW_MS 100
 
 static void add_interval(table *rows, const json_t *range)
 {
     double mean = number_at(range, "mean"), margin = number_at(range, "high") - mean;
-    if (isnan(margin))
+    if (!isfinite(margin / mean))
         table_cells(rows, "%s", figure(mean).text);
     else
-        table_cells(rows, "%s +-%2.0f%%", figure(mean).text, 100 * margin / mean);
+        table_cells(rows, "%s +-%2.0f%%", figure(mean).text, 100 * margin / fabs(mean));
 }
 
 static double shown_utilisation(const json_t *summary)
@@ -32,7 +33,21 @@ static void add_share(table *rows, double share)
         table_cells(rows, "%.0f%%", 100 * share);
 }
 
-static void add_figures(table *rows, const json_t *summary)
+static const char *last_heading(const json_t *document, bool is_upper)
+{
+    if (strcmp(criterion_key(document), WALL_TIME) == 0)
+        return is_upper ? "over" : "cheapest";
+    if (strcmp(criterion_key(document), COST_PER_BYTE) == 0)
+        return is_upper ? "allocated\tcollector" : "MiB\tms/GiB";
+    size_t i;
+    json_t *summary;
+    json_array_foreach(json_object_get(document, "cells"), i, summary)
+        if (cell_ran(summary) && *criterion_unit(document, summary) != '\0')
+            return is_upper ? "allocated\tmetric" : "MiB\tms";
+    return is_upper ? "allocated\t" : "MiB\tmetric";
+}
+
+static void add_figures(table *rows, const json_t *summary, const char *criterion)
 {
     add_interval(rows, json_object_get(summary, "wall_ms"));
     add_interval(rows, json_object_get(summary, "cpu_ms"));
@@ -45,22 +60,29 @@ static void add_figures(table *rows, const json_t *summary)
                 figure(number_at(summary, "stall_max_ms")).text);
     add_share(rows, number_at(summary, "lost_share"));
     add_share(rows, shown_utilisation(summary));
-    table_cells(rows, "%.0f\t%+.0f%%", count_at(summary, "peak_rss_bytes") / (1 << 20),
-                100 * count_at(summary, "wall_overhead"));
+    table_cells(rows, "%.0f", count_at(summary, "peak_rss_bytes") / (1 << 20));
+    if (strcmp(criterion, WALL_TIME) == 0) {
+        table_cells(rows, "%+.0f%%", 100 * count_at(summary, "wall_overhead"));
+        return;
+    }
+    table_cells(rows, "%s", figure(number_at(summary, "allocated_bytes") / (1 << 20)).text);
+    add_interval(rows, json_object_get(summary, criterion));
 }
 
-static void print_cells(const json_t *cells, FILE *stream)
+static void print_cells(const json_t *document, FILE *stream)
 {
+    const json_t *cells = json_object_get(document, "cells");
     g_autoptr(table) rows = table_new(2);
-    table_row(rows, "\t\twall\tCPU\tcollector\t\tpause\tpause\tpause\tstalls\tstall\ttime\tMMU\tpeak\tover");
-    table_row(rows, "heap\tmode\tms\tms\tms\tGCs\tp50\tp99\tmax\tms\tmax\tlost\t%d ms\tMiB\tcheapest",
-              SHOWN_WINDOW_MS);
+    table_row(rows, "\t\twall\tCPU\tcollector\t\tpause\tpause\tpause\tstalls\tstall\ttime\tMMU\tpeak\t%s",
+              last_heading(document, true));
+    table_row(rows, "heap\tmode\tms\tms\tms\tGCs\tp50\tp99\tmax\tms\tmax\tlost\t%d ms\tMiB\t%s",
+              SHOWN_WINDOW_MS, last_heading(document, false));
     size_t i;
     json_t *summary;
     json_array_foreach(cells, i, summary) {
         table_row(rows, "%s\t%s", cell_heap_label(summary).text, text_at(summary, "mode"));
         if (cell_ran(summary))
-            add_figures(rows, summary);
+            add_figures(rows, summary, criterion_key(document));
         else
             table_remark(rows, text_at(summary, "description"));
     }
@@ -123,6 +145,8 @@ static void print_footnote(const json_t *document, FILE *stream)
     if (json_is_true(json_object_get(document, "same_output")) && comparison_finished_runs(document) > 1)
         fprintf(stream, " Every run printed the same output%s.",
                 all_cells_ran(document) ? "" : ", apart from those that did not finish");
+    if (json_object_get(document, "service") != NULL)
+        fputs(" All but peak memory is of the counted load alone.", stream);
     fputc('\n', stream);
     if (lacks_stalls(document))
         fputs("Where stalls are not known (-), time lost and MMU count the pauses alone.\n", stream);
@@ -136,7 +160,7 @@ void comparison_print(const json_t *document, FILE *stream)
         fprintf(stream, "%s %s %.0fm", i == 0 ? "Smallest heap:" : ",", text_at(item, "mode"),
                 count_at(item, "heap_bytes") / (1 << 20));
     fputs(i > 0 ? "\n\n" : "", stream);
-    print_cells(json_object_get(document, "cells"), stream);
+    print_cells(document, stream);
     fputc('\n', stream);
     print_parts(json_object_get(document, "cells"), stream);
     causes_print(document, stream);

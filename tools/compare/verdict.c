@@ -1,5 +1,5 @@
-/* Says which mode is fastest at each heap size, and why. A mode wins only if the 95% interval of its
- * wall time lies wholly below that of every other mode that ran. */
+/* Says which mode is best at each heap size, and why. A mode wins only if the 95% interval of its
+ * wall time, or of whatever else is judged, is wholly better than that of every other mode that ran. */
 #include "tools/compare/causes.h"
 
 #include <math.h>
@@ -36,10 +36,14 @@ double cell_mean(const json_t *summary, const char *time)
 }
 
 /* False when either interval is unknown. */
-static bool is_clearly_faster(const json_t *fast, const json_t *slow)
+static bool is_clearly_better(const json_t *document, const json_t *good, const json_t *bad)
 {
-    return number_at(json_object_get(fast, "wall_ms"), "high") <
-           number_at(json_object_get(slow, "wall_ms"), "low");
+    return criterion_badness(document, good).high < criterion_badness(document, bad).low;
+}
+
+static bool is_judged_by(const json_t *document, const char *key)
+{
+    return strcmp(criterion_key(document), key) == 0;
 }
 
 static bool has_jit(const json_t *document, const json_t *summary)
@@ -110,16 +114,41 @@ static char *cause(const json_t *document, const json_t *winner, const json_t *l
         name_of(loser), figure(gap_ms).text, figure(loser_ms).text, figure(winner_ms).text, name_of(winner));
 }
 
+static double longest_pause_ms(const json_t *summary)
+{
+    return count_at(json_object_get(summary, "pause_ms"), "max");
+}
+
+static double longest_stop_ms(const json_t *summary)
+{
+    return fmax(longest_pause_ms(summary), number_at(summary, "stall_max_ms"));
+}
+
+/* We cannot know what moves the user's own number, so this gives the figures that usually do. */
+static char *contrast(const json_t *document, const json_t *winner, const json_t *loser)
+{
+    const char *key = criterion_key(document), *unit = criterion_unit(document, winner);
+    return g_strdup_printf(
+        "%s%s%s against %s%s in %s. Its longest pause or stall is %s ms against %s, and it loses "
+        "%.1f%% of the time to the collector against %.1f%%",
+        figure(cell_mean(winner, key)).text, unit,
+        is_judged_by(document, COST_PER_BYTE) ? " for each GiB" : "", figure(cell_mean(loser, key)).text,
+        unit, name_of(loser), figure(longest_stop_ms(winner)).text, figure(longest_stop_ms(loser)).text,
+        100 * count_at(winner, "lost_share"), 100 * count_at(loser, "lost_share"));
+}
+
 /* What happened at one heap size. Neighbouring sizes with the same `claim` share a sentence. */
 typedef struct {
     char *claim, *reason;
-    double lead; /* the runner-up's time over the winner's; 0 without a winner */
+    double lead; /* the greater of the winner's and the runner-up's figures over the lesser; 0 without a
+                    winner */
 } finding;
 
-static int by_wall_time(const void *a, const void *b)
+/* A figure that is not known comes last. */
+static int by_badness(const void *a, const void *b, void *document)
 {
-    double left = cell_mean(*(json_t *const *)a, "wall_ms"),
-           right = cell_mean(*(json_t *const *)b, "wall_ms");
+    double left = fmin(criterion_badness(document, *(json_t *const *)a).mean, INFINITY),
+           right = fmin(criterion_badness(document, *(json_t *const *)b).mean, INFINITY);
     return (left > right) - (left < right);
 }
 
@@ -130,15 +159,17 @@ static void add_to_list(GString *list, const char *item, bool is_last)
 
 static finding rank(const json_t *document, GPtrArray *ran)
 {
-    g_ptr_array_sort(ran, by_wall_time);
+    g_ptr_array_sort_with_data(ran, by_badness, (void *)document);
     const json_t *best = ran->pdata[0], *second = ran->pdata[1];
     g_autoptr(GPtrArray) tied = g_ptr_array_new();
     for (size_t i = 0; i < ran->len; i++)
-        if (i == 0 || !is_clearly_faster(best, ran->pdata[i]))
+        if (i == 0 || !is_clearly_better(document, best, ran->pdata[i]))
             g_ptr_array_add(tied, (void *)name_of(ran->pdata[i]));
+    double ratio = cell_mean(second, criterion_key(document)) / cell_mean(best, criterion_key(document));
     if (tied->len == 1)
-        return (finding){g_strdup_printf("%s wins", name_of(best)), cause(document, best, second),
-                         cell_mean(second, "wall_ms") / cell_mean(best, "wall_ms")};
+        return (finding){g_strdup_printf("%s wins", name_of(best)),
+                         (is_judged_by(document, WALL_TIME) ? cause : contrast)(document, best, second),
+                         fmax(fabs(ratio), 1 / fabs(ratio))};
 
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0, listed = 0; i < json_array_size(json_object_get(document, "modes")); i++) {
@@ -146,9 +177,11 @@ static finding rank(const json_t *document, GPtrArray *ran)
         if (g_ptr_array_find_with_equal_func(tied, name, g_str_equal, NULL))
             add_to_list(names, name, ++listed == tied->len);
     }
-    bool has_interval = !isnan(number_at(json_object_get(best, "wall_ms"), "high"));
-    return (finding){g_strdup_printf("No winner between %s", names->str),
-                     g_strdup(has_interval ? "their intervals overlap" : "one run gives no interval"), 0};
+    const char *reason = isnan(cell_mean(second, criterion_key(document)))
+                             ? "a run without a collection gives no cost"
+                         : isnan(criterion_badness(document, best).high) ? "one run gives no interval"
+                                                                         : "their intervals overlap";
+    return (finding){g_strdup_printf("No winner between %s", names->str), g_strdup(reason), 0};
 }
 
 /* The cells of one size are `count` in a row. */
@@ -178,9 +211,10 @@ static void finding_clear(void *data)
 }
 
 /* The reason given is that of the size with the widest lead. */
-static json_t *sentence(const json_t *cells, size_t mode_count, const finding *findings, size_t first,
+static json_t *sentence(const json_t *document, size_t mode_count, const finding *findings, size_t first,
                         size_t end)
 {
+    const json_t *cells = json_object_get(document, "cells");
     g_autoptr(GString) sizes = g_string_new(NULL);
     size_t widest = first;
     for (size_t i = first; i < end; i++) {
@@ -189,11 +223,11 @@ static json_t *sentence(const json_t *cells, size_t mode_count, const finding *f
     }
     const finding *telling = &findings[widest];
     if (telling->lead > 0 && end - first > 1)
-        g_string_append_printf(sizes, ". At %s it is %.2f times as fast",
-                               cell_heap_label(json_array_get(cells, widest * mode_count)).text,
+        g_string_append_printf(sizes, ". At %s",
+                               cell_heap_label(json_array_get(cells, widest * mode_count)).text);
+    if (telling->lead > 0 && is_judged_by(document, WALL_TIME))
+        g_string_append_printf(sizes, "%s it is %.2f times as fast", end - first > 1 ? "" : ", where",
                                telling->lead);
-    else if (telling->lead > 0)
-        g_string_append_printf(sizes, ", where it is %.2f times as fast", telling->lead);
     return json_sprintf("%s at %s: %s.", telling->claim, sizes->str, telling->reason);
 }
 
@@ -211,13 +245,8 @@ static void add_findings(const json_t *document, json_t *verdict)
     for (size_t first = 0, end = 0; first < all->len; first = end) {
         while (end < all->len && strcmp(findings[end].claim, findings[first].claim) == 0)
             end++;
-        json_array_append_new(verdict, sentence(cells, mode_count, findings, first, end));
+        json_array_append_new(verdict, sentence(document, mode_count, findings, first, end));
     }
-}
-
-static double longest_pause_ms(const json_t *summary)
-{
-    return count_at(json_object_get(summary, "pause_ms"), "max");
 }
 
 static bool pauses_hide_stalls(const json_t *summary)
@@ -325,10 +354,14 @@ void comparison_judge(json_t *document)
     const json_t *cells = json_object_get(document, "cells");
     add_overheads(cells, "wall_ms", "wall_overhead");
     add_overheads(cells, "cpu_ms", "cpu_overhead");
-    json_t *verdict = json_array(), *difference = output_difference(cells);
+    criterion_choose(document);
+    json_t *verdict = json_array();
+    criterion_explain(document, verdict);
+    /* Otherwise the output is bound to differ. */
+    bool checks_output = is_judged_by(document, WALL_TIME) && comparison_finished_runs(document) > 0;
+    json_t *difference = checks_output ? output_difference(cells) : NULL;
     json_object_set_new(document, "same_output",
-                        comparison_finished_runs(document) > 0 ? json_boolean(difference == NULL)
-                                                               : json_null());
+                        checks_output ? json_boolean(difference == NULL) : json_null());
     if (difference != NULL)
         json_array_append_new(verdict, difference);
     add_findings(document, verdict);
@@ -338,7 +371,8 @@ void comparison_judge(json_t *document)
         tell_of_greater_need(document, item, verdict);
     json_array_foreach(json_object_get(document, "modes"), i, item)
         warn_of_stalls(cells, text_at(item, "name"), verdict);
-    causes_add(document);
+    if (is_judged_by(document, WALL_TIME))
+        causes_add(document);
     causes_explain(document, verdict);
     json_object_set_new(document, "verdict", verdict);
 }

@@ -112,7 +112,7 @@ void history_complete(gc_history *history)
     history->stats = history->stats ?: total_events(history);
 }
 
-static gc_history *history_new(void)
+gc_history *history_new(void)
 {
     gc_history *history = g_new0(gc_history, 1);
     history->events = json_array();

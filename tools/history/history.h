@@ -25,6 +25,7 @@ typedef struct {
     bool is_log;         /* HotSpot's text */
     bool has_spaces;     /* false: `old` stands for the whole heap */
     bool has_times;      /* false: pauses are laid end to end */
+    bool is_window;      /* only a stretch of the run */
     GPtrArray *warnings; /* sentences for the user: what is missing, and how to get it */
 } gc_history;
 
@@ -36,6 +37,9 @@ gc_history *history_parse(const char *text, size_t length, GError **error);
  * returns NULL for an event file. */
 gc_log *history_scan_log(const char *text, size_t length);
 gc_history *history_from_log(gc_log *log, GError **error);
+/* What happened between two moments, with time counted from the first. Allocation is known only at pauses, so
+ * the total of it is what brought those pauses on, and is unknown if there are none. */
+gc_history *history_window(const gc_history *whole, double from_ms, double to_ms);
 void history_free(gc_history *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gc_history, history_free)
 

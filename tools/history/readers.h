@@ -4,6 +4,7 @@
 
 #include "tools/history/history.h"
 
+gc_history *history_new(void);
 void history_warn(gc_history *history, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Returns false. */
 bool history_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -27,10 +27,11 @@ static bool takes_value(const char *option)
     return g_strv_contains(names, option);
 }
 
+/* The launcher reads no option after -version, so that stands for the program. */
 static bool starts_program(const char *word)
 {
-    return word[0] != '-' || strcmp(word, "-m") == 0 || strcmp(word, "--module") == 0 ||
-           g_str_has_prefix(word, "--module=");
+    return word[0] != '-' || g_str_has_prefix(word, "--module=") ||
+           g_strv_contains((const char *[]){"-m", "--module", "-version", "--version", NULL}, word);
 }
 
 /* The launcher's own reader, so that quoting and comments mean what they do to java. It exits with a
@@ -156,6 +157,15 @@ char *java_command_remove_options(java_command *command, const char *const *pref
     remove_from_list(command->options, prefixes, removed);
     remove_from_variable("_JAVA_OPTIONS", prefixes, removed);
     return g_string_free(removed, FALSE);
+}
+
+void add_option(GStrvBuilder *options, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *option = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_strv_builder_add(options, option);
 }
 
 GStrv java_command_line(const java_command *command, const jdk *hotspot, char *const *extra_options)

@@ -25,6 +25,8 @@ char *java_command_remove_options(java_command *command, const char *const *pref
  * `hotspot` is NULL, and otherwise on that JDK's own VM. */
 GStrv java_command_line(const java_command *command, const jdk *hotspot, char *const *extra_options);
 
+void add_option(GStrvBuilder *options, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* GLib's g_strv_builder_addv, for the pointer types that we hold. NULL adds nothing. */
 static inline void add_words(GStrvBuilder *builder, char *const *words)
 {

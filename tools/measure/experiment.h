@@ -12,16 +12,24 @@ typedef struct {
     double time_limit_s;
     int expected_status;
     char *json_path; /* or NULL */
+    GStrv unwanted;  /* under --exec, the prefixes of the options that were removed; otherwise NULL */
+    service_plan service;
+    metric_rule metric;
 } experiment;
 
-/* Adds --json, --timeout and --status to the subcommand's own options. */
-experiment experiment_parse(int argc, char **argv, const char *summary, const char *notes,
-                            const GOptionEntry *options);
+typedef struct {
+    const char *summary, *notes;
+    const GOptionEntry *options;
+    bool judges; /* it also takes a service and a metric */
+} experiment_syntax;
+
+/* Adds --json, --timeout, --status and --exec to the subcommand's own options. */
+experiment experiment_parse(int argc, char **argv, const experiment_syntax *syntax);
 void experiment_clear(experiment *setup);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(experiment, experiment_clear)
 
 /* Takes out the options that begin with one of `prefixes`, from the environment too. Returns them, joined
- * by spaces. */
+ * by spaces. Under --exec, each java will lose them too. */
 char *experiment_remove_options(experiment *setup, const char *const *prefixes);
 /* Takes out the choice of collector and its logs on standard output, which the modes replace. */
 void experiment_remove_collector(experiment *setup);

@@ -3,34 +3,19 @@
 #include "tools/base/files.h"
 #include "tools/base/messages.h"
 #include "tools/base/table.h"
-#include <errno.h>
-#include <fcntl.h>
+#include "tools/launch/redirect.h"
+#include "tools/measure/run_logs.h"
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
 
-G_GNUC_PRINTF(2, 3) static void add_option(GStrvBuilder *options, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *option = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_strv_builder_add(options, option);
-}
+#define SHOWN_BYTES 2000
 
-/* ZGC tells of its pauses only under gc+phases, and Shenandoah of its stalls under gc+stats. Those would
- * lengthen the pauses of the others. */
-static const char *log_selection(const vm_mode *mode)
-{
-    const char *const *options = (const char *const *)mode->options;
-    if (g_strv_contains(options, "-XX:+UseZGC"))
-        return "gc,gc+heap,gc+phases";
-    return g_strv_contains(options, "-XX:+UseShenandoahGC") ? "gc,gc+heap,gc+stats" : "gc,gc+heap";
-}
-
-static GStrv command_line_for(const trial_request *request, const char *log_path)
+static GStrv added_options(const trial_request *request)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    if (request->unwanted != NULL)
+        add_words(options, request->command->options);
     if (!g_strv_contains((const char *const *)request->command->options, "-XX:-ExitOnOutOfMemoryError"))
         g_strv_builder_add(options, "-XX:+ExitOnOutOfMemoryError");
     add_words(options, request->mode->options);
@@ -39,17 +24,45 @@ static GStrv command_line_for(const trial_request *request, const char *log_path
         add_option(options, "-Xms%s", size_option(request->heap_bytes).text);
         add_option(options, "-Xmx%s", size_option(request->heap_bytes).text);
     }
-    if (request->mode->hotspot != NULL) {
-        /* Its warnings would go to standard output, and be taken for the program's. */
+    /* Its warnings would go to standard output, and be taken for the program's. */
+    if (request->mode->hotspot != NULL)
         g_strv_builder_add_many(options, "-Xlog:all=off:stdout", "-Xlog:all=warning:stderr", NULL);
-        if (!request->unobserved)
-            add_option(options, "-Xlog:%s:file=\"%s\":uptimenanos:filecount=0", log_selection(request->mode),
-                       log_path);
-    } else if (!request->unobserved) {
-        add_option(options, "-Xgcevents:%s", log_path);
-    }
-    g_auto(GStrv) added = g_strv_builder_end(options);
-    return java_command_line(request->command, request->mode->hotspot, added);
+    if (!request->unobserved)
+        run_logs_request(request, options);
+    return g_strv_builder_end(options);
+}
+
+static GStrv command_line_for(const trial_request *request, char *const *options)
+{
+    if (request->unwanted == NULL)
+        return java_command_line(request->command, request->mode->hotspot, options);
+    GStrv line = g_strdupv(request->command->program);
+    g_autofree char *name = line[0];
+    if ((line[0] = g_find_program_in_path(name)) == NULL)
+        fail("cannot start %s: there is no such executable file", name);
+    return line;
+}
+
+static void launch(const trial_request *request, trial *run)
+{
+    g_autofree char *taken_path = scratch_path("taken");
+    g_auto(GStrv) options = added_options(request);
+    g_auto(GStrv) line = command_line_for(request, options);
+    g_auto(GStrv) environment = NULL;
+    if (request->unwanted != NULL)
+        environment = redirection_environment(
+            &(redirection){request->mode->hotspot != NULL, options, request->unwanted, taken_path});
+    child_request child = {.argv = line,
+                           .directory = request->directory,
+                           .time_limit_s = request->time_limit_s,
+                           .shares_input = true,
+                           .environment = environment,
+                           .family = environment != NULL ? CHILD_WITH_DESCENDANTS : CHILD_WITH_GROUP};
+    run->child = request->service.load != NULL ? service_measure(&request->service, child, &run->served)
+                                               : child_run(&child);
+    if (g_file_get_contents(taken_path, &run->taken, NULL, NULL))
+        g_strchomp(run->taken);
+    unlink(taken_path);
 }
 
 static bool ran_out_of_heap(const trial *run)
@@ -86,60 +99,52 @@ static trial_outcome classify(const trial *run, int expected_status)
     return child->ending == CHILD_EXITED && child->status == expected_status ? TRIAL_OK : TRIAL_FAILED;
 }
 
-/* A VM runs on when it cannot write its log, and the part that it wrote would pass for a quiet run. */
-static void check_log_was_written(const char *log_path, const trial *run)
+static void read_metric(const trial_request *request, trial *run)
 {
-    int log = open(log_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    if (log < 0)
-        fail("cannot make %s: %s", log_path, strerror(errno));
-    scratch_check_room(log, "the record of a run's collections");
-    close(log);
-
-    /* There may be room again by now. Both VMs name the file when they complain. */
-    g_autofree char *path = g_regex_escape_string(log_path, -1);
-    g_autofree char *pattern = g_strdup_printf("(cannot write to '|Could not \\w+ log: file=\"?)%s.*", path);
-    g_autoptr(GRegex) complaint = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (g_regex_match(complaint, run->child.errors, 0, &match))
-        fail("the record of a run's collections is incomplete. The VM said: %s",
-             g_match_info_fetch(match, 0));
+    const child_result *load = &run->served.last_command;
+    const char *texts[] = {load->output, load->errors, run->child.output, run->child.errors};
+    run->metric.value = NAN;
+    for (size_t i = 0; i < G_N_ELEMENTS(texts) && isnan(run->metric.value); i++)
+        run->metric = metric_read(&request->metric, texts[i] ?: "");
+    if (!isnan(run->metric.value))
+        return;
+    trial_show_output(run);
+    fail("in %s, --metric '%s' finds no number in the last 64 KiB of the output", request->mode->name,
+         g_regex_get_pattern(request->metric.pattern));
 }
 
-static void read_history(trial *run, const char *log_path, GError **error)
+static void tell_of_taken_options(const trial *run)
 {
-    run->history = history_read(log_path, error);
-    check_log_was_written(log_path, run);
-    if (run->history == NULL)
-        return;
-    if (run->history->is_log) /* which ends at its last collection, not with the run */
-        set_figure(run->history->stats, "uptime_ms", run->child.wall_ms);
-    else if (!event_is(run->history->stats, "stats"))
-        g_set_error(error, TOOL_ERROR, 0,
-                    "its events stop before the totals. Either %s was full for a time, or native code ended "
-                    "the process",
-                    g_get_tmp_dir());
+    static bool was_said;
+    if (run->taken != NULL && !was_said)
+        note("leaving out the command's %s: each run gets its own", run->taken);
+    was_said |= run->taken != NULL;
 }
 
 trial trial_run(const trial_request *request)
 {
-    g_autofree char *log_path = scratch_path("collections");
-    g_auto(GStrv) line = command_line_for(request, log_path);
-    trial run = {.child = child_run(&(child_request){line, request->directory, request->time_limit_s, true})};
+    trial run = {0};
+    launch(request, &run);
+    tell_of_taken_options(&run);
     g_autoptr(GError) error = NULL;
     if (!request->unobserved && run.child.ending != CHILD_INTERRUPTED)
-        read_history(&run, log_path, &error);
-    unlink(log_path);
-    run.outcome = classify(&run, request->expected_status);
+        run_logs_read(request, &run, &error);
+    run.outcome = classify(&run, request->service.load != NULL ? 0 : request->expected_status);
     if (run.outcome == TRIAL_OK && error != NULL)
         fail("the run in %s left no whole record of its collections: %s\n%s", request->mode->name,
              error->message, run.child.errors);
+    if (run.outcome == TRIAL_OK && request->metric.pattern != NULL)
+        read_metric(request, &run);
     return run;
 }
 
 void trial_clear(trial *run)
 {
     child_result_clear(&run->child);
+    service_run_clear(&run->served);
     g_clear_pointer(&run->history, history_free);
+    g_clear_pointer(&run->whole, history_free);
+    g_clear_pointer(&run->taken, g_free);
 }
 
 void trial_pass_on_warnings(const trial *run, const char *context)
@@ -187,6 +192,8 @@ const char *trial_outcome_name(trial_outcome outcome)
 char *trial_describe(const trial *run)
 {
     const child_result *child = &run->child;
+    if (run->served.mishap != NULL && (run->outcome == TRIAL_FAILED || run->outcome == TRIAL_TIMED_OUT))
+        return g_strdup(run->served.mishap);
     switch (run->outcome) {
     case TRIAL_OK:
         return g_strdup("runs");
@@ -206,6 +213,34 @@ char *trial_describe(const trial *run)
     }
 }
 
+static void show_end(const char *said)
+{
+    if (strlen(said) > SHOWN_BYTES)
+        said = strchr(said + strlen(said) - SHOWN_BYTES, '\n') ?: said + strlen(said) - SHOWN_BYTES;
+    fprintf(stderr, "%s%s", said, *said == '\0' || g_str_has_suffix(said, "\n") ? "" : "\n");
+}
+
+/* A server, or a tool that loads one, may give its reason on either stream. */
+static void show_both_streams(const char *name, const child_result *speaker)
+{
+    if (*speaker->output != '\0' || *speaker->errors != '\0')
+        fprintf(stderr, "The last output of %s:\n", name);
+    show_end(speaker->output);
+    show_end(speaker->errors);
+}
+
+void trial_show_output(const trial *run)
+{
+    progress_clear();
+    if (run->served.to_ms == 0) {
+        show_end(*run->child.errors != '\0' ? run->child.errors : run->child.output);
+        return;
+    }
+    show_both_streams("the service", &run->child);
+    if (run->served.last_command.output != NULL)
+        show_both_streams(run->served.was_ready ? "the load" : "--ready", &run->served.last_command);
+}
+
 void trial_fail(const trial *run, const char *context)
 {
     static const char *const remedies[TRIAL_INTERRUPTED + 1] = {
@@ -214,11 +249,9 @@ void trial_fail(const trial *run, const char *context)
         [TRIAL_TIMED_OUT] = " Give it a longer --timeout.",
         [TRIAL_FAILED] = " If that is its normal end, say so with --status.",
     };
-    const char *said = *run->child.errors != '\0' ? run->child.errors : run->child.output;
-    if (strlen(said) > 2000)
-        said = strchr(said + strlen(said) - 2000, '\n') ?: "";
-    progress_clear();
-    fputs(said, stderr);
+    trial_show_output(run);
     g_autofree char *description = trial_describe(run);
-    fail("in %s, the program %s.%s", context, description, remedies[run->outcome] ?: "");
+    bool is_service = run->served.mishap != NULL;
+    fail("in %s, the %s %s.%s", context, is_service ? "service" : "program", description,
+         is_service && run->outcome == TRIAL_FAILED ? "" : remedies[run->outcome] ?: "");
 }

@@ -285,11 +285,14 @@ int command_tune(int argc, char **argv)
          "Timed runs of the pick and of the defaults (default: 3)", "N"},
         {0},
     };
-    tuning state = {.setup = experiment_parse(
-                        argc, argv, "Finds the generation sizes that suit a program, and says why.",
-                        "It divides the heap that -Xmx allows. The last line of output is the flags.",
-                        options),
-                    .attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free)};
+    tuning state = {
+        .setup = experiment_parse(
+            argc, argv,
+            &(experiment_syntax){
+                .summary = "Finds the generation sizes that suit a program, and says why.",
+                .notes = "It divides the heap that -Xmx allows. The last line of output is the flags.",
+                .options = options}),
+        .attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free)};
     state.goal.kind = parse_goal(goal != NULL ? goal : "gc-time");
     state.mode = parse_vm(vm != NULL ? vm : "tenure");
     if (repeats < 1 || repeats > MAX_REPEATS)
