@@ -3,6 +3,7 @@
 #include "tests/run_tests.h"
 
 #include "tools/tune/search.h"
+#include "tools/tune/steady.h"
 #include <math.h>
 
 #define MIB 1048576.0
@@ -23,9 +24,9 @@ static json_t *census_at(program made_up, int number)
     json_t *kept = made_up.is_kept && number > 0
                        ? json_pack("[[i i f]]", number - 1, number, CENSUS_GAP_MIB * MIB / 2)
                        : NULL;
-    return json_pack("{ss sf sf sf sb s[ffffff] so*}", "event", "census", "allocated_bytes", now * MIB,
-                     "live_bytes", (passing + lasting) * MIB, "live_objects", 1000.0, "forced",
-                     now == made_up.forced_at_mib, "by_age", reach * MIB, passing * MIB,
+    return json_pack("{ss sf sf sf sf sb s[ffffff] so*}", "event", "census", "time_ms", now,
+                     "allocated_bytes", now * MIB, "live_bytes", (passing + lasting) * MIB, "live_objects",
+                     1000.0, "forced", now == made_up.forced_at_mib, "by_age", reach * MIB, passing * MIB,
                      (now - lasting) * MIB, passing * MIB, now * MIB, (passing + lasting) * MIB, "kept",
                      kept);
 }
@@ -141,12 +142,87 @@ START_TEST(a_promotion_that_fails_costs_more_than_what_it_moves)
 }
 END_TEST
 
+START_TEST(a_heap_that_starts_small_grows_at_full_collections)
+{
+    g_autoptr(lifetimes) lives = record((program){.lasting_mib = 40});
+    model simple = model_of(lives);
+    setting growing = setting_of(600 << 20, 0, 8, 15);
+    ck_assert_double_eq(model_predict(&simple, growing, INFINITY).total.full_collections, 0);
+    growing.initial_heap_bytes = 12 << 20;
+    work seen = model_predict(&simple, growing, INFINITY);
+    /* Old starts at 8 MiB, and each time it is outgrown gets 5/3 of what it holds. Young is half of that. */
+    ck_assert_double_eq(seen.total.full_collections, 3);
+    ck_assert_double_gt(seen.heap_bytes, 1.5 * 40 * MIB);
+    ck_assert_double_lt(seen.heap_bytes, 1.5 * 40 * MIB * 5 / 3 + MIB);
+}
+END_TEST
+
+/* Old has 2 MiB to spare once the data is loaded, which is far less than was promoted each time till then. */
+START_TEST(after_loading_its_data_gen_returns_to_young_collections_before_serial)
+{
+    g_autoptr(lifetimes) lives = record((program){.lasting_mib = 60});
+    model simple = model_of(lives);
+    setting tight = setting_of(92 << 20, 30 << 20, 8, 0);
+    ck_assert_double_le(model_predict(&simple, tight, INFINITY).total.full_collections, 2);
+    simple.is_hotspot = true;
+    ck_assert_double_gt(model_predict(&simple, tight, INFINITY).total.full_collections, 10);
+}
+END_TEST
+
+/* 20 MiB last for good, from before the window. Of the rest, a quarter lives while 8 MiB is allocated. */
+static work predict_service(uint64_t young_mib, unsigned threshold)
+{
+    g_autoptr(lifetimes) lives = record((program){.lasting_mib = 20, .share = 0.25, .lifetime_mib = 8});
+    g_autoptr(lifetimes) steady = steady_lifetimes(lives, 100, 900);
+    model simple = model_of(steady);
+    simple.steady_bytes = 200 * MIB;
+    simple.steady_ms = 200;
+    return model_predict(&simple, setting_of(200 << 20, young_mib << 20, 8, threshold), INFINITY);
+}
+
+START_TEST(a_service_is_charged_for_the_full_collections_to_come_and_not_for_its_start)
+{
+    work copying = predict_service(50, 15), promoting = predict_service(50, 0);
+    assert_mib(copying.total.survived_bytes, 5 * 2);
+    ck_assert_double_eq_tol(copying.total.full_collections, 0, 1e-9);
+    ck_assert_double_lt(copying.pause_ms, 3);
+    assert_mib(promoting.total.promoted_bytes, 5 * 2);
+    ck_assert_double_eq_tol(promoting.total.full_collections, 10.0 / (150 - 22), 0.002);
+    ck_assert_double_eq_tol(promoting.pause_ms, 0.3 + 22 * MIB * 0.5e-6 + 0.04 + 2 * MIB * 1.2e-6, 0.1);
+}
+END_TEST
+
+static candidate best_within(double limit_ms)
+{
+    g_autoptr(lifetimes) lives = record((program){.share = 0.25, .lifetime_mib = 24});
+    model simple = model_of(lives);
+    tuning_goal goal = {.kind = GOAL_PAUSE, .most_ms = 1000, .limit_ms = limit_ms};
+    g_autoptr(GArray) found = search_settings(&simple, goal, 100 << 20);
+    return g_array_index(found, candidate, 0);
+}
+
+START_TEST(a_limit_on_pauses_costs_only_what_it_must)
+{
+    work loose = best_within(100).predicted, tight = best_within(5).predicted,
+         hopeless = best_within(0.1).predicted;
+    ck_assert_double_gt(loose.pause_ms, 5);
+    ck_assert_double_le(tight.pause_ms, 5);
+    ck_assert_double_gt(tight.cost_ms, loose.cost_ms);
+    ck_assert_double_le(hopeless.pause_ms, tight.pause_ms);
+    /* A full collection takes 3.4 ms however small Eden is, so the smallest, with 2,000 collections, gains
+     * little. */
+    ck_assert_double_lt(hopeless.total.young_collections, 1000);
+}
+END_TEST
+
 static candidate best_for(goal_kind kind, program made_up)
 {
     g_autoptr(lifetimes) lives = record(made_up);
     model simple = model_of(lives);
     work defaults = model_predict(&simple, setting_of(100 << 20, 0, 8, 15), INFINITY);
-    g_autoptr(GArray) found = search_settings(&simple, goal_for(kind, &defaults, 1000), 100 << 20);
+    tuning_goal goal = {.kind = kind};
+    goal_set_budget(&goal, &defaults, 1000);
+    g_autoptr(GArray) found = search_settings(&simple, goal, 100 << 20);
     ck_assert_uint_gt(found->len, 0);
     return g_array_index(found, candidate, 0);
 }
@@ -170,4 +246,8 @@ RUN_TESTS("tuner model", what_dies_within_one_eden_is_copied_once_and_never_prom
           a_lasting_object_is_copied_as_often_as_the_threshold_says,
           a_full_collection_comes_when_old_fills_or_the_program_asks,
           garbage_survives_only_if_its_keeper_was_promoted, a_dead_chain_runs_on_from_one_promoted_link,
-          a_promotion_that_fails_costs_more_than_what_it_moves, each_goal_pulls_its_own_way)
+          a_promotion_that_fails_costs_more_than_what_it_moves,
+          a_heap_that_starts_small_grows_at_full_collections,
+          after_loading_its_data_gen_returns_to_young_collections_before_serial,
+          a_service_is_charged_for_the_full_collections_to_come_and_not_for_its_start,
+          a_limit_on_pauses_costs_only_what_it_must, each_goal_pulls_its_own_way)

@@ -112,3 +112,14 @@ short_text size_option(uint64_t bytes)
                            : "");
     return result;
 }
+
+bool size_parse(const char *text, uint64_t *bytes)
+{
+    static const char units[] = "kmgt";
+    char *end;
+    *bytes = g_ascii_strtoull(text, &end, g_ascii_strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    const char *unit = *end != '\0' ? strchr(units, g_ascii_tolower(*end)) : NULL;
+    uint64_t scale = unit != NULL ? UINT64_C(1) << 10 * (unit - units + 1) : 1;
+    return g_ascii_isdigit(text[0]) && end[unit != NULL] == '\0' &&
+           g_uint64_checked_mul(bytes, *bytes, scale);
+}

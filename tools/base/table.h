@@ -3,6 +3,7 @@
 #define TOOLS_BASE_TABLE_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -28,5 +29,7 @@ typedef struct {
 short_text figure(double value);
 /* As the VM's options take it: 96m, 1344k. */
 short_text size_option(uint64_t bytes);
+/* As -Xmx takes it: a decimal or 0x integer, with an optional k, m, g or t. */
+bool size_parse(const char *text, uint64_t *bytes);
 
 #endif

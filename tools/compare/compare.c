@@ -20,25 +20,13 @@ typedef struct {
     uint64_t bytes;
 } heap_size;
 
-/* As -Xmx takes it: a decimal or 0x integer, with an optional k, m, g or t. */
-static bool parse_size(const char *text, uint64_t *bytes)
-{
-    static const char units[] = "kmgt";
-    char *end;
-    *bytes = g_ascii_strtoull(text, &end, g_ascii_strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
-    const char *unit = *end != '\0' ? strchr(units, g_ascii_tolower(*end)) : NULL;
-    uint64_t scale = unit != NULL ? UINT64_C(1) << 10 * (unit - units + 1) : 1;
-    return g_ascii_isdigit(text[0]) && end[unit != NULL] == '\0' &&
-           g_uint64_checked_mul(bytes, *bytes, scale);
-}
-
 static heap_size parse_heap(const char *text)
 {
     char *end;
     heap_size heap = {.factor = g_ascii_strtod(text, &end)};
     if (end != text && g_ascii_strcasecmp(end, "x") == 0 && heap.factor > 0 && heap.factor <= 1000)
         return heap;
-    if (!parse_size(text, &heap.bytes) || heap.bytes < HEAP_STEP_BYTES || heap.bytes > LARGEST_HEAP_BYTES)
+    if (!size_parse(text, &heap.bytes) || heap.bytes < HEAP_STEP_BYTES || heap.bytes > LARGEST_HEAP_BYTES)
         fail_usage(
             "'%s' is not a heap size. Give a multiple of the minimum, such as 1.5x, or a size from 2m to 31g",
             text);

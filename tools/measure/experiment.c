@@ -7,7 +7,7 @@
 
 #define MAX_WARM_UPS 1000
 
-static void take_program(experiment *setup, bool is_command)
+static void take_program(experiment *setup, bool is_command, bool is_stored)
 {
     char **words = setup->words;
     if (!is_command && g_strv_length(words) > 1 &&
@@ -16,7 +16,11 @@ static void take_program(experiment *setup, bool is_command)
                    g_strcmp0(words[1], "run") == 0 ? "tenure run" : words[0]);
     setup->command = is_command ? java_command_around(words) : java_command_parse(words);
     setup->unwanted = is_command ? g_new0(char *, 1) : NULL;
-    if (setup->command->program[0] == NULL)
+    if (is_stored && (setup->command->program[0] != NULL || is_command || setup->service.load != NULL ||
+                      setup->metric.pattern != NULL))
+        fail_usage(
+            "--from runs nothing, so it takes no program, load or metric. After -- come only heap sizes");
+    if (!is_stored && setup->command->program[0] == NULL)
         fail_usage(is_command ? "name a command after --"
                               : "name a program after --, as you would for tenure run");
 }
@@ -62,9 +66,9 @@ experiment experiment_parse(int argc, char **argv, const experiment_syntax *synt
                            &(command_syntax){"-- [JAVA OPTIONS] PROGRAM [ARGUMENTS]", syntax->summary,
                                              syntax->notes, syntax->options, shared});
     redirection_cancel();
-    take_program(&setup, is_command);
     check_service(&setup.service, warm_ups);
     setup.metric = metric_parse(metric, better);
+    take_program(&setup, is_command, syntax->stored != NULL && *syntax->stored != NULL);
     if (!(setup.time_limit_s > 0))
         fail_usage("--timeout must be above 0");
     result_check_writable(setup.json_path);

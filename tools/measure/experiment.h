@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     const char *summary, *notes;
     const GOptionEntry *options;
-    bool judges; /* it also takes a service and a metric */
+    bool judges;         /* it also takes a service and a metric */
+    char *const *stored; /* or NULL: the variable of --from, which stands for the program */
 } experiment_syntax;
 
 /* Adds --json, --timeout, --status and --exec to the subcommand's own options. */

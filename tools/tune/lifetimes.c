@@ -10,6 +10,7 @@ static double element_of(const json_t *array, size_t index)
 static census read_census(const json_t *event, size_t number)
 {
     census read = {.time = count_at(event, "allocated_bytes"),
+                   .time_ms = count_at(event, "time_ms"),
                    .live_bytes = count_at(event, "live_bytes"),
                    .live_objects = count_at(event, "live_objects"),
                    .is_forced = json_is_true(json_object_get(event, "forced")),
@@ -43,6 +44,7 @@ lifetimes *lifetimes_read(const gc_history *recording)
             continue;
         census next = read_census(event, censuses->len);
         g_array_append_val(censuses, next);
+        lives.allocated_bytes = fmax(lives.allocated_bytes, next.time); /* in case the file is cut off */
         lives.peak_live_bytes = fmax(lives.peak_live_bytes, next.live_bytes);
         live_bytes += next.live_bytes;
         live_objects += next.live_objects;
@@ -80,7 +82,7 @@ moment lifetimes_at(const lifetimes *lives, double time)
     return (moment){before, after, time, share, share < 0.5 ? high - 1 : high};
 }
 
-static double live_up_to(const census *taken, double age)
+double census_live_within(const census *taken, double age)
 {
     const age_vertex *low = (const age_vertex *)taken->by_age->data, *high = low + taken->by_age->len - 1;
     if (age >= high->age)
@@ -99,17 +101,18 @@ static double live_up_to(const census *taken, double age)
 double live_within(const moment *when, double age)
 {
     double since = when->time - when->before->time, until = when->after->time - when->time;
-    double after = live_up_to(when->after, age + until);
-    double least = fmax(after - live_up_to(when->after, until), live_up_to(when->after, fmin(age, since)));
+    double after = census_live_within(when->after, age + until);
+    double least = fmax(after - census_live_within(when->after, until),
+                        census_live_within(when->after, fmin(age, since)));
     if (age <= since)
         return least;
-    double before = live_up_to(when->before, age - since);
+    double before = census_live_within(when->before, age - since);
     return fmax(before + when->share_after * (after - before), least);
 }
 
 double live_in_all(const moment *when)
 {
-    return live_within(when, INFINITY) + when->after->live_bytes - live_up_to(when->after, INFINITY);
+    return live_within(when, INFINITY) + when->after->live_bytes - census_live_within(when->after, INFINITY);
 }
 
 double lifetimes_most_alive(const lifetimes *lives, double from_time, double to_time, double age)
@@ -117,7 +120,7 @@ double lifetimes_most_alive(const lifetimes *lives, double from_time, double to_
     double most_bytes = 0;
     const census *last = lifetimes_at(lives, to_time).after;
     for (const census *each = lifetimes_at(lives, from_time).before; each <= last; each++)
-        most_bytes = fmax(most_bytes, live_up_to(each, age));
+        most_bytes = fmax(most_bytes, census_live_within(each, age));
     return most_bytes;
 }
 
@@ -131,7 +134,7 @@ json_t *lifetimes_survival(const lifetimes *lives)
         for (size_t i = 0; i < lives->count; i++) {
             const census *taken = &lives->censuses[i];
             double weight = taken->time - (i > 0 ? taken[-1].time : 0);
-            alive += weight * (live_up_to(taken, old) - live_up_to(taken, young));
+            alive += weight * (census_live_within(taken, old) - census_live_within(taken, young));
             born += weight * (fmin(old, taken->time) - fmin(young, taken->time));
         }
         json_array_append_new(curve, json_pack("{so so}", "age_bytes", json_figure(round(sqrt(young * old))),

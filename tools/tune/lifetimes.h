@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     double time, live_bytes, live_objects;
+    double time_ms; /* by the VM's clock */
     bool is_forced; /* the program called System.gc() */
     GArray *by_age; /* of age_vertex, from the youngest */
     GArray *kept;   /* of kept_garbage */
@@ -34,6 +35,9 @@ typedef struct {
 lifetimes *lifetimes_read(const gc_history *recording);
 void lifetimes_free(lifetimes *lives);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lifetimes, lifetimes_free)
+
+/* The live bytes younger than `age`, less those that are born old. */
+double census_live_within(const census *taken, double age);
 
 /* A moment between two censuses. What is alive then is a blend of what they saw. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* Replays a recording under the Serial collector's rules for ageing, promotion and full collections.
+/* Replays a recording under the Serial collector's rules for ageing, promotion, growth and full collections.
  *
  * Objects are not followed one by one. What fills one Eden is a cohort: the censuses say how much of it is
  * alive at each later collection, and the replay keeps track of what share of that is still young.
@@ -9,11 +9,17 @@
  * the keeper of the next, so one that overflows is enough, and so is one that is itself only kept. */
 #include "tools/tune/model.h"
 
+#include "tools/tune/steady.h"
 #include <math.h>
 
 #define TARGET_SURVIVOR_SHARE 0.5
 #define OLD_USABLE_SHARE (63.0 / 64) /* the rest is the ends of spans */
 #define LEAST_FREE_EDEN 0.1
+/* After a full collection, the old generation grows or shrinks to be between these shares full. */
+#define MOST_OLD_SHARE 0.6
+#define LEAST_OLD_SHARE 0.3
+/* A service is replayed until every age is filled, and then for so many collections more. */
+#define STEADY_COLLECTIONS 8
 
 typedef struct {
     double start, end;
@@ -27,6 +33,8 @@ typedef struct {
 typedef struct {
     const model *with;
     setting tried;
+    gc_split initial, sizes; /* those in force; the setting has the limits */
+    double shrink_share;     /* of the excess, at the next full collection */
     work sum;
     double now;
     GArray *cohorts;
@@ -37,6 +45,9 @@ typedef struct {
     double old_bytes, survivor_bytes;
     double stranded_bytes; /* left in Eden by a full collection */
     double promotion_mean, promotion_deviation, promotion_count;
+    double latest_promoted_bytes, latest_surviving_bytes;
+    bool is_crowded;   /* the last full collection left objects young */
+    bool follows_full; /* the guarantee has not been met since the last full collection */
 } replay;
 
 #define EACH_YOUNG(each, state)                                                           \
@@ -51,7 +62,7 @@ setting setting_of(uint64_t heap_bytes, uint64_t young_bytes, unsigned survivor_
     config.survivor_ratio = survivor_ratio;
     gc_sizes sizes = {0};
     gc_config_resolve(&config, &sizes);
-    return (setting){sizes.max, survivor_ratio, threshold};
+    return (setting){.sizes = sizes.max, .survivor_ratio = survivor_ratio, .threshold = threshold};
 }
 
 static cohort *cohort_first_seen_by(const replay *state, size_t census_number)
@@ -114,10 +125,48 @@ static double live_young(const replay *state, const moment *when, bool with_garb
     return total_bytes;
 }
 
+static double old_used_bytes(const replay *state)
+{
+    return state->old_bytes * (1 + state->with->slot_waste);
+}
+
+/* In bytes of objects, up to the limit. A service's full collections are counted apart. */
 static double old_room(const replay *state)
 {
-    return (double)state->tried.sizes.old_bytes * (state->with->is_hotspot ? 1 : OLD_USABLE_SHARE) -
-           state->old_bytes;
+    if (state->with->steady_bytes > 0)
+        return INFINITY;
+    return ((double)state->tried.sizes.old_bytes * (state->with->is_hotspot ? 1 : OLD_USABLE_SHARE) -
+            old_used_bytes(state)) /
+           (1 + state->with->slot_waste);
+}
+
+static void resize(replay *state)
+{
+    const gc_split *limit = &state->tried.sizes;
+    if (state->initial.heap_bytes == limit->heap_bytes)
+        return;
+    double least = (double)state->initial.old_bytes, most = (double)limit->old_bytes;
+    double capacity =
+        fmax((double)state->sizes.old_bytes, fmin(old_used_bytes(state) / MOST_OLD_SHARE, most));
+    double excess = fmax(capacity - fmax(old_used_bytes(state) / LEAST_OLD_SHARE, least), 0);
+    capacity -= excess * state->shrink_share;
+    state->shrink_share = excess > 0 ? CLAMP(4 * state->shrink_share, 0.1, 1) : 0;
+
+    size_t young_bytes = CLAMP((size_t)capacity / gc_config_default().new_ratio, state->initial.young_bytes,
+                               limit->young_bytes);
+    state->sizes = setting_of(limit->heap_bytes, young_bytes, state->tried.survivor_ratio, 0).sizes;
+    state->sizes.old_bytes = (size_t)capacity;
+    state->sum.heap_bytes = fmax(state->sum.heap_bytes, capacity + (double)young_bytes);
+}
+
+/* A young collection that makes the old generation grow is followed by a full one. */
+static bool outgrows_old(replay *state)
+{
+    if (state->sizes.old_bytes == state->tried.sizes.old_bytes ||
+        old_used_bytes(state) <= (double)state->sizes.old_bytes)
+        return false;
+    state->sizes.old_bytes = MIN((size_t)old_used_bytes(state), state->tried.sizes.old_bytes);
+    return true;
 }
 
 static void note_promotion(replay *state, double bytes)
@@ -129,29 +178,42 @@ static void note_promotion(replay *state, double bytes)
             weight * (fabs(bytes - state->promotion_mean) - state->promotion_deviation);
 }
 
+/* While little is promoted, `gen` reckons with the room that Serial would have. */
 static bool promotion_is_safe(const replay *state)
 {
-    return old_room(state) >= fmin((double)state->tried.sizes.eden_bytes + state->survivor_bytes,
-                                   state->promotion_mean + 3 * state->promotion_deviation);
+    double room_bytes = old_room(state);
+    if (room_bytes >= 2 * state->latest_promoted_bytes)
+        room_bytes = fmax(room_bytes, (double)state->tried.sizes.old_bytes - state->old_bytes);
+    return (state->with->is_hotspot || !state->is_crowded) &&
+           room_bytes >= fmin((double)state->sizes.eden_bytes + state->survivor_bytes,
+                              state->promotion_mean + 3 * state->promotion_deviation);
+}
+
+/* Where a full collection has not met the guarantee, `gen` goes by what survived last. */
+static bool returns_to_young(const replay *state)
+{
+    double overflow_bytes =
+        state->latest_surviving_bytes - (state->threshold > 0 ? (double)state->sizes.survivor_bytes : 0);
+    return !state->with->is_hotspot && !state->with->keeps_guarantee && state->follows_full &&
+           (overflow_bytes <= 0 || (!state->is_crowded && old_room(state) >= 1.25 * overflow_bytes));
 }
 
 static void adapt_threshold(replay *state, const double *bytes_by_age)
 {
     double total_bytes = 0;
-    for (state->threshold = 0;
-         state->threshold < state->tried.threshold &&
-         total_bytes <= TARGET_SURVIVOR_SHARE * (double)state->tried.sizes.survivor_bytes;)
+    for (state->threshold = 0; state->threshold < state->tried.threshold &&
+                               total_bytes <= TARGET_SURVIVOR_SHARE * (double)state->sizes.survivor_bytes;)
         total_bytes += bytes_by_age[++state->threshold];
 }
 
 /* False if promotion fails. */
-static bool collect_young(replay *state, const moment *when)
+static bool collect_young(replay *state, const moment *when, unsigned threshold)
 {
     double live_bytes = live_young(state, when, true), staying_bytes = 0, bytes_by_age[GC_AGES + 1] = {0};
     for
         EACH_YOUNG(each, state)
-    staying_bytes += each->age < state->threshold ? each->live_bytes : 0;
-    double fitting_share = fmin((double)state->tried.sizes.survivor_bytes / fmax(staying_bytes, 1), 1);
+    staying_bytes += each->age < threshold ? each->live_bytes : 0;
+    double fitting_share = fmin((double)state->sizes.survivor_bytes / fmax(staying_bytes, 1), 1);
     state->survivor_bytes = staying_bytes * fitting_share;
     double promoted_bytes = fmax(live_bytes - state->survivor_bytes, 0),
            room_bytes = fmax(old_room(state), 0);
@@ -160,7 +222,7 @@ static bool collect_young(replay *state, const moment *when)
     for
         EACH_YOUNG(each, state)
         {
-            double staying_share = each->age < state->threshold ? fitting_share : 0;
+            double staying_share = each->age < threshold ? fitting_share : 0;
             each->age = MIN(each->age + 1, GC_AGES);
             bytes_by_age[each->age] += each->live_bytes * staying_share;
             each->is_tenured |= staying_share == 0;
@@ -169,6 +231,8 @@ static bool collect_young(replay *state, const moment *when)
     double stuck_ms = failing_share * promoted_bytes * state->with->prices.promoted_bytes;
     promoted_bytes = fmin(promoted_bytes, room_bytes);
     state->old_bytes += promoted_bytes;
+    state->latest_promoted_bytes = promoted_bytes;
+    state->latest_surviving_bytes = promoted_bytes + state->survivor_bytes;
     note_promotion(state, promoted_bytes);
     adapt_threshold(state, bytes_by_age);
     work_add_pause(&state->sum,
@@ -180,7 +244,7 @@ static bool collect_young(replay *state, const moment *when)
     return failing_share == 0;
 }
 
-static void collect_full(replay *state, const moment *when, bool replaces_young)
+static void collect_full(replay *state, const moment *when, bool has_eden, bool replaces_young)
 {
     double live_bytes = live_in_all(when) * state->with->size_scale;
     double young_bytes = fmin(live_young(state, when, false), live_bytes);
@@ -189,6 +253,11 @@ static void collect_full(replay *state, const moment *when, bool replaces_young)
     state->old_bytes += promoted_bytes;
     state->stranded_bytes = young_bytes - promoted_bytes;
     state->survivor_bytes = 0;
+    state->follows_full = true;
+    state->is_crowded = state->stranded_bytes > 0;
+    if (has_eden)
+        state->latest_promoted_bytes = state->latest_surviving_bytes = young_bytes;
+    resize(state);
     for
         EACH_YOUNG(each, state)
         {
@@ -217,38 +286,84 @@ static void collect(replay *state, double time, bool is_forced)
     add_kept_garbage(state, when.nearest);
     if (state->with->has_dead_chains)
         share_chain_between_censuses(state, &when);
-    if (is_forced || !promotion_is_safe(state))
-        collect_full(state, &when, !is_forced);
-    else if (!collect_young(state, &when))
-        collect_full(state, &when, false);
+    bool is_safe = !is_forced && promotion_is_safe(state);
+    state->follows_full &= !is_safe;
+    /* Age is no reason to use up what room is left. */
+    unsigned threshold = is_safe || state->threshold == 0 ? state->threshold : GC_AGES;
+    if (is_forced || !(is_safe || returns_to_young(state)))
+        collect_full(state, &when, true, !is_forced);
+    else if (!collect_young(state, &when, threshold))
+        collect_full(state, &when, true, false);
+    else if (outgrows_old(state))
+        collect_full(state, &when, false, false);
     while (state->first_young < state->cohorts->len &&
            g_array_index(state->cohorts, cohort, state->first_young).young_share < 1e-3)
         state->first_young++;
 }
 
-work model_predict(const model *calibrated, setting tried, double most_ms)
+static const work unfit = {.cost_ms = INFINITY, .pause_ms = INFINITY};
+
+static work replay_run(replay *state, double most_ms, double most_pause_ms)
 {
-    const lifetimes *lives = calibrated->lives;
-    g_autoptr(GArray) cohorts = g_array_new(FALSE, FALSE, sizeof(cohort));
-    g_autofree size_t *cohort_of = g_new(size_t, lives->count);
-    replay state = {calibrated, tried, .cohorts = cohorts, .cohort_of = cohort_of,
-                    .threshold = tried.threshold};
+    const lifetimes *lives = state->with->lives;
+    double scale = 1 + state->with->extra_work;
     const census *forced = lives->censuses, *end = lives->censuses + lives->count;
     while (lives->count > 0) {
-        double eden_bytes = (double)tried.sizes.eden_bytes, free_bytes = eden_bytes;
-        if (state.stranded_bytes > 0) /* new objects may then go to From too */
-            free_bytes += (double)tried.sizes.survivor_bytes - state.stranded_bytes;
-        if (free_bytes < LEAST_FREE_EDEN * eden_bytes || state.sum.cost_ms > most_ms)
-            return (work){.cost_ms = INFINITY, .pause_ms = INFINITY};
-        double full_time = state.now + free_bytes / calibrated->allocation_scale;
+        double eden_bytes = (double)state->sizes.eden_bytes, free_bytes = eden_bytes;
+        if (state->stranded_bytes > 0) /* new objects may then go to From too */
+            free_bytes += (double)state->sizes.survivor_bytes - state->stranded_bytes;
+        if (free_bytes < LEAST_FREE_EDEN * eden_bytes || scale * state->sum.cost_ms > most_ms ||
+            state->sum.pause_ms > most_pause_ms)
+            return unfit;
+        double full_time = state->now + free_bytes / state->with->allocation_scale;
         while (forced < end && !forced->is_forced)
             forced++;
         if (forced < end && forced->time <= full_time)
-            collect(&state, (forced++)->time, true);
+            collect(state, (forced++)->time, true);
         else if (full_time < lives->allocated_bytes)
-            collect(&state, full_time, false);
+            collect(state, full_time, false);
         else
             break;
     }
-    return state.sum;
+    work_multiply(&state->sum, scale);
+    return state->sum;
+}
+
+static work replay_service(replay *state, double most_ms)
+{
+    const model *with = state->with;
+    double eden_bytes = (double)state->sizes.eden_bytes;
+    for (int i = 0; i < GC_AGES + STEADY_COLLECTIONS && with->lives->count > 0; i++) {
+        if (i == GC_AGES)
+            state->sum = (work){.heap_bytes = state->sum.heap_bytes};
+        collect(state, state->now + eden_bytes / with->allocation_scale, false);
+    }
+    work_multiply(&state->sum, with->steady_bytes / (STEADY_COLLECTIONS * eden_bytes));
+    steady_add_full_collections(with, &state->sum, state->sum.total.promoted_bytes,
+                                (double)state->sizes.old_bytes);
+    return state->sum.cost_ms > most_ms ? unfit : state->sum;
+}
+
+work model_predict_within(const model *calibrated, setting tried, double most_ms, double most_pause_ms)
+{
+    g_autoptr(GArray) cohorts = g_array_new(FALSE, FALSE, sizeof(cohort));
+    g_autofree size_t *cohort_of = g_new(size_t, calibrated->lives->count);
+    gc_split initial = tried.initial_heap_bytes != 0
+                           ? setting_of(tried.initial_heap_bytes, 0, tried.survivor_ratio, 0).sizes
+                           : tried.sizes;
+    replay state = {.with = calibrated,
+                    .tried = tried,
+                    .initial = initial,
+                    .sizes = initial,
+                    .sum.heap_bytes = (double)initial.heap_bytes,
+                    .cohorts = cohorts,
+                    .cohort_of = cohort_of,
+                    .threshold = tried.threshold};
+    return calibrated->steady_bytes > 0 ? replay_service(&state, most_ms)
+                                        : replay_run(&state, most_ms, most_pause_ms);
+}
+
+work model_predict(const model *calibrated, setting tried, double most_ms)
+{
+    return model_predict_within(calibrated, tried, most_ms, INFINITY);
 }

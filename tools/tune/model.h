@@ -8,6 +8,7 @@
 typedef struct {
     gc_split sizes;
     unsigned survivor_ratio, threshold;
+    uint64_t initial_heap_bytes; /* from which it grows to `sizes`, by the default ratio; 0 if it is fixed */
 } setting;
 
 /* The sizes are those that the VM would choose for these options. */
@@ -31,25 +32,41 @@ typedef struct {
 typedef struct {
     counts total;
     double cost_ms, pause_ms; /* the total and the longest pause, at the model's prices */
+    /* Of those, the full collections that a service has still to meet. */
+    double unseen_ms, unseen_pause_ms;
+    double heap_bytes; /* that a predicted heap grew to */
 } work;
 
 typedef struct {
     const lifetimes *lives;
     bool is_hotspot;
-    bool has_dead_chains;                /* garbage that is kept goes on to keep more */
+    bool keeps_guarantee; /* as HotSpot always does, it leaves out `gen`'s earlier return to young collections
+                           */
+    bool has_dead_chains; /* garbage that is kept goes on to keep more */
     double allocation_scale, size_scale; /* from the recording's bytes to those of the VM being tuned */
     double cards_per_byte;               /* copied */
+    double slot_waste;                   /* in old, for each byte promoted */
+    double extra_work; /* the share by which a run that lasts a fixed time outdoes the recording */
+    /* Not 0 for a service: the bytes allocated that totals are given for, and the time that those take. */
+    double steady_bytes, steady_ms;
     counts prices;
 } model;
 
-/* `defaults` is a real run on the VM being tuned, and `recording` the one that gave `lives`. */
-model model_calibrate(const lifetimes *lives, const gc_history *recording, const gc_history *defaults);
+/* `defaults` is a real run on the VM being tuned, or an empty history, and `recording` the one that gave
+ * `lives`. With `work_varies` they are not of the same work. */
+model model_calibrate(const lifetimes *lives, const gc_history *recording, const gc_history *defaults,
+                      bool work_varies);
+/* From one for `gen`, a guess at HotSpot's Serial collector. */
+model model_for_hotspot(const model *for_gen);
 work model_measure(const model *priced, const gc_history *run);
 /* The cost is INFINITY if the program would not fit, or once it passes `most_ms`. */
 work model_predict(const model *calibrated, setting tried, double most_ms);
+/* The same, or once a pause passes `most_pause_ms`. */
+work model_predict_within(const model *calibrated, setting tried, double most_ms, double most_pause_ms);
 
 /* `uncounted_ms` is for a promotion that fails: the collection still traces what it cannot move. */
 void work_add_pause(work *sum, counts pause, const counts *prices, double uncounted_ms);
+void work_multiply(work *sum, double factor);
 json_t *counts_to_json(const counts *figures);
 
 #endif

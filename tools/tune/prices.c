@@ -10,6 +10,9 @@
 /* What the emptiest collection takes. */
 #define YOUNG_COLLECTION_MS 0.04
 #define FULL_COLLECTION_MS 0.3
+/* More is believed only from this many pauses, with copying at this many times the guess. */
+#define LEAST_PAUSES 5
+#define GENEROSITY 4
 /* The guess at copying, which counts as much as having timed this many bytes. */
 #define GUESSED_BYTES 1e6
 #define GUESSED_BYTE_MS 0.15e-6
@@ -33,6 +36,13 @@ void work_add_pause(work *sum, counts pause, const counts *prices, double uncoun
     sum->pause_ms = fmax(sum->pause_ms, ms);
 }
 
+void work_multiply(work *sum, double factor)
+{
+#define AS_PRODUCT(name) sum->total.name *= factor;
+    WORK_COUNTS(AS_PRODUCT)
+    sum->cost_ms *= factor;
+}
+
 json_t *counts_to_json(const counts *figures)
 {
     json_t *object = json_object();
@@ -44,7 +54,9 @@ json_t *counts_to_json(const counts *figures)
 /* HotSpot's log does not say what a full collection marked, but that is what it leaves. */
 static counts count_pause(const json_t *pause)
 {
-    bool is_young = strcmp(text_at(pause, "kind"), "Young") == 0;
+    bool is_young = g_strv_contains((const char *[]){"Young", "Mixed", NULL}, text_at(pause, "kind"));
+    if (!is_young && strcmp(text_at(pause, "kind"), "Full") != 0) /* a step of G1's marking */
+        return (counts){0};
     bool says_marked = is_young || json_object_get(pause, "marked_bytes") != NULL;
     double left_bytes = spaces_total(pause, "used_after");
     double marked_bytes = says_marked ? count_at(pause, "marked_bytes") : left_bytes;
@@ -88,9 +100,8 @@ work model_measure(const model *priced, const gc_history *run)
 }
 
 /* The time of one kind of pause, less its fixed part, for each unit of its work. */
-static double rate_ms(const gc_history *run, const char *kind, counts units, double guess_ms)
+static double rate_ms(const gc_history *run, const char *kind, counts fixed, counts units, double guess_ms)
 {
-    const counts fixed = {.young_collections = YOUNG_COLLECTION_MS, .full_collections = FULL_COLLECTION_MS};
     double total_ms = guess_ms * GUESSED_BYTES, total_units = GUESSED_BYTES;
     size_t i;
     json_t *event;
@@ -103,17 +114,36 @@ static double rate_ms(const gc_history *run, const char *kind, counts units, dou
     return total_ms / total_units;
 }
 
+/* A server's threads and classes take time to scan, whatever survives. This is the least that was left of any
+ * young pause after a generous price for its copying. */
+static double emptiest_young_ms(const gc_history *run, counts units, double guess_ms)
+{
+    double least_ms = INFINITY;
+    size_t i, count = 0;
+    json_t *event;
+    json_array_foreach(run->events, i, event) {
+        if (event_is(event, "pause_end") && strcmp(text_at(event, "kind"), "Young") == 0) {
+            least_ms = fmin(least_ms, undisturbed_ms(event) -
+                                          GENEROSITY * guess_ms * price_of(count_pause(event), &units));
+            count++;
+        }
+    }
+    return count >= LEAST_PAUSES ? fmax(least_ms, YOUNG_COLLECTION_MS) : YOUNG_COLLECTION_MS;
+}
+
 static counts measure_prices(const lifetimes *lives, const gc_history *recording, const gc_history *defaults)
 {
+    const counts copying = {.survived_bytes = 1, .promoted_bytes = PROMOTED_BYTE, .cards_scanned = CARD};
+    const counts marking = {.marked_bytes = 1};
     double guess_ms = GUESSED_BYTE_MS + GUESSED_OBJECT_MS / fmax(lives->object_bytes, 8);
-    double copy_ms = rate_ms(
-        defaults, "Young",
-        (counts){.survived_bytes = 1, .promoted_bytes = PROMOTED_BYTE, .cards_scanned = CARD}, guess_ms);
-    double mark_ms = defaults->is_log ? rate_ms(defaults, "Full", (counts){.marked_bytes = 1},
-                                                HOTSPOT_MARKED_BYTE * copy_ms)
-                                      : rate_ms(recording, "Full", (counts){.marked_bytes = 1}, guess_ms / 2);
-    return (counts){.young_collections = YOUNG_COLLECTION_MS,
-                    .full_collections = FULL_COLLECTION_MS,
+    counts fixed = {.young_collections = emptiest_young_ms(defaults, copying, guess_ms)};
+    fixed.full_collections = fmax(fixed.young_collections, FULL_COLLECTION_MS);
+    double copy_ms = rate_ms(defaults, "Young", fixed, copying, guess_ms);
+    double mark_ms = defaults->is_log
+                         ? rate_ms(defaults, "Full", fixed, marking, HOTSPOT_MARKED_BYTE * copy_ms)
+                         : rate_ms(recording, "Full", fixed, marking, guess_ms / 2);
+    return (counts){.young_collections = fixed.young_collections,
+                    .full_collections = fixed.full_collections,
                     .survived_bytes = copy_ms,
                     .promoted_bytes = PROMOTED_BYTE * copy_ms,
                     .marked_bytes = mark_ms,
@@ -130,16 +160,52 @@ static double allocated_bytes(const gc_history *run)
            (run->is_log ? count_at(json_object_get(last, "capacity_after"), "eden") / 2 : 0);
 }
 
-model model_calibrate(const lifetimes *lives, const gc_history *recording, const gc_history *defaults)
+static double hotspot_size_scale(const lifetimes *lives)
+{
+    return 1 + HOTSPOT_EXTRA_BYTES / fmax(lives->object_bytes, 8);
+}
+
+/* `gen` rounds what it promotes up to a size class. */
+static double slot_waste(const gc_history *run)
+{
+    double object_bytes = 0, slot_bytes = 0;
+    size_t i;
+    json_t *event;
+    json_array_foreach(run->events, i, event) {
+        if (!event_is(event, "pause_end") || strcmp(text_at(event, "kind"), "Young") != 0)
+            continue;
+        object_bytes += count_at(event, "promoted_bytes");
+        slot_bytes += count_at(json_object_get(event, "used_after"), "old") -
+                      count_at(json_object_get(event, "used_before"), "old");
+    }
+    return fmax(slot_bytes / fmax(object_bytes, 1) - 1, 0);
+}
+
+model model_calibrate(const lifetimes *lives, const gc_history *recording, const gc_history *defaults,
+                      bool work_varies)
 {
     model made = {.lives = lives,
                   .is_hotspot = defaults->is_log,
-                  .size_scale = defaults->is_log ? 1 + HOTSPOT_EXTRA_BYTES / fmax(lives->object_bytes, 8) : 1,
+                  .size_scale = defaults->is_log ? hotspot_size_scale(lives) : 1,
+                  .slot_waste = defaults->is_log ? 0 : slot_waste(defaults),
                   .prices = measure_prices(lives, recording, defaults)};
-    made.allocation_scale = allocated_bytes(defaults) > 0 && lives->allocated_bytes > 0
-                                ? allocated_bytes(defaults) / lives->allocated_bytes
-                                : made.size_scale;
+    double growth = allocated_bytes(defaults) > 0 && lives->allocated_bytes > 0
+                        ? allocated_bytes(defaults) / lives->allocated_bytes
+                        : made.size_scale;
+    made.allocation_scale = work_varies ? made.size_scale : growth;
+    made.extra_work = growth / made.allocation_scale - 1;
     counts seen = model_measure(&made, defaults).total;
     made.cards_per_byte = seen.cards_scanned / fmax(seen.survived_bytes + seen.promoted_bytes, 1);
     return made;
+}
+
+model model_for_hotspot(const model *for_gen)
+{
+    model serial = *for_gen;
+    serial.is_hotspot = true;
+    serial.size_scale = hotspot_size_scale(serial.lives);
+    serial.allocation_scale *= serial.size_scale;
+    serial.slot_waste = serial.prices.adjusted_bytes = 0;
+    serial.prices.marked_bytes = HOTSPOT_MARKED_BYTE * serial.prices.survived_bytes;
+    return serial;
 }

@@ -1,26 +1,9 @@
-/* Decides on the pick, and says what it gains, why, and how far to trust the predictions. */
+/* Says what the pick gains, why, and how far to trust the predictions. */
 #include "tools/base/table.h"
 #include "tools/tune/tuning.h"
 #include <math.h>
 
 #define MIB(bytes) figure((double)(bytes) / (1 << 20)).text
-
-timed_gain tuning_timed_gain(const tuning *state)
-{
-    const GArray *before = ((const attempt *)state->attempts->pdata[0])->results;
-    const GArray *after = state->finalist->results;
-    g_autoptr(GArray) defaults = samples_new(), savings = samples_new();
-    for (size_t i = 0; i < MIN(before->len, after->len); i++) {
-        samples_add(defaults, g_array_index(before, double, i));
-        samples_add(savings, g_array_index(before, double, i) - g_array_index(after, double, i));
-    }
-    return (timed_gain){samples_mean(defaults), samples_interval(savings), savings->len};
-}
-
-void tuning_decide(tuning *state)
-{
-    state->pick = tuning_timed_gain(state).saved.mean > 0 ? state->finalist : state->attempts->pdata[0];
-}
 
 G_GNUC_PRINTF(2, 3) static void say(json_t *sentences, const char *format, ...)
 {
@@ -114,7 +97,7 @@ static void say_causes(json_t *sentences, const tuning *state, const attempt *de
         say_nepotism(sentences, state);
     if (state->kept_dead.dead_bytes > count_at(state->profiled.history->stats, "promoted_bytes") / 2)
         return;
-    if (state->finalist != defaults && state->goal.kind == GOAL_GC_TIME)
+    if (state->finalist != defaults && state->goal.kind == GOAL_GC_TIME && !tuning_ranks_by_clock(state))
         say_reason(sentences, state, defaults);
 }
 
@@ -126,7 +109,7 @@ static void say_effect(json_t *sentences, const tuning *state, const attempt *de
         say(sentences,
             "At most %s MiB is alive at once, so a heap of %s will do: it takes %s ms of collecting, against "
             "%s ms.",
-            MIB(state->lives->peak_live_bytes * state->calibrated.size_scale),
+            MIB(state->calibrated.lives->peak_live_bytes * state->calibrated.size_scale),
             size_option(pick->tried.sizes.heap_bytes).text, figure(pick->timed.collector_ms).text,
             figure(defaults->timed.collector_ms).text);
     else if (state->goal.kind == GOAL_PAUSE)
@@ -135,13 +118,17 @@ static void say_effect(json_t *sentences, const tuning *state, const attempt *de
             "collections, which take %s ms in all, against %s ms.",
             after->young_collections, after->full_collections, figure(pick->timed.collector_ms).text,
             figure(defaults->timed.collector_ms).text);
+    else if (state->collector != TUNED_SERIAL)
+        say(sentences, "The pick makes %.0f young and %.0f full collections, against %.0f and %.0f.",
+            after->young_collections, after->full_collections, defaults->measured.total.young_collections,
+            defaults->measured.total.full_collections);
     else
         say(sentences,
             "With an Eden of %s MiB and survivor spaces of %s MiB, the pick copies %s MiB and promotes %s "
             "MiB.",
             MIB(pick->tried.sizes.eden_bytes), MIB(pick->tried.sizes.survivor_bytes),
             MIB(after->survived_bytes), MIB(after->promoted_bytes));
-    if (after->slid_bytes > 0)
+    if (after->slid_bytes > 0 && state->collector == TUNED_SERIAL)
         say(sentences, "Its old generation cannot hold all that is alive, so it runs on full collections, "
                        "which are cheap in this program.");
 }
@@ -155,27 +142,45 @@ static bool stalls_outlast_pauses(const attempt *tried)
 static char *describe_change(const tuning *state, const attempt *defaults, timed_gain gain)
 {
     static const char *const subjects[GOALS] = {"Collector time", "The longest pause", "Peak memory"};
-    bool counts_stalls = state->goal.kind == GOAL_PAUSE &&
-                         (stalls_outlast_pauses(defaults) || stalls_outlast_pauses(state->finalist));
-    double unit = state->goal.kind == GOAL_FOOTPRINT ? 1 << 20 : 1;
-    return g_strdup_printf("%s%s goes from %s to %s %s", subjects[state->goal.kind],
-                           counts_stalls ? " or stall" : "", figure(gain.defaults_mean / unit).text,
-                           figure((gain.defaults_mean - gain.saved.mean) / unit).text,
+    if (tuning_has_metric(state))
+        return g_strdup_printf("The metric, of which %s is better, goes from %s to %s%s",
+                               state->setup.metric.higher_is_better ? "higher" : "lower",
+                               figure(gain.defaults_mean).text, figure(gain.finalist_mean).text,
+                               g_strcmp0(state->metric_unit, "ms") == 0 ? " ms" : "");
+    goal_kind kind = state->goal.limit_ms > 0 ? GOAL_GC_TIME : state->goal.kind;
+    bool counts_stalls =
+        kind == GOAL_PAUSE && (stalls_outlast_pauses(defaults) || stalls_outlast_pauses(state->finalist));
+    double unit = kind == GOAL_FOOTPRINT ? 1 << 20 : 1;
+    return g_strdup_printf("%s%s goes from %s to %s %s", subjects[kind], counts_stalls ? " or stall" : "",
+                           figure(gain.defaults_mean / unit).text, figure(gain.finalist_mean / unit).text,
                            unit > 1 ? "MiB" : "ms");
 }
 
 static void say_gain(json_t *sentences, const tuning *state, const attempt *defaults)
 {
     timed_gain gain = tuning_timed_gain(state);
-    double percent = 100 / gain.defaults_mean;
+    if (gain.turns == 0)
+        return;
+    double percent = 100 / fabs(gain.defaults_mean);
     g_autofree char *change = describe_change(state, defaults, gain);
+    if (!attempt_meets_limit(state, defaults)) { /* then the gain is in the pauses, and this is its price */
+        say(sentences, "%s.", change);
+        return;
+    }
     g_autofree char *range =
         gain.turns < 2
             ? g_strdup("one run each, so no interval")
-            : g_strdup_printf("95%% interval %.0f%% to %.0f%%, from %u runs each", percent * gain.saved.low,
-                              fmin(percent * gain.saved.high, 100), gain.turns);
+            : g_strdup_printf(
+                  "95%% interval %.0f%% to %.0f%%, from %u runs each", percent * gain.saved.low,
+                  fmin(percent * gain.saved.high, state->setup.metric.higher_is_better ? INFINITY : 100),
+                  gain.turns);
     say(sentences, "%s: a gain of %.0f%% (%s).", change, percent * gain.saved.mean, range);
-    if (gain.turns > 1 && gain.saved.low <= 0 && state->goal.kind != GOAL_FOOTPRINT)
+    if (gain.turns < 2 || gain.saved.low > 0 || state->goal.kind == GOAL_FOOTPRINT)
+        return;
+    if (tuning_ranks_by_clock(state) || state->goal.limit_ms > 0)
+        say(sentences, "It was better in %u of %u turns, which does not yet prove a gain; -n takes more.",
+            gain.wins, gain.turns);
+    else
         say(sentences,
             "These timings alone do not prove a gain; -n takes more. The counts, which repeat, show %.0f%%.",
             100 - 100 * goal_score(state->goal, 0, &state->pick->measured) /
@@ -186,10 +191,91 @@ static void say_rejection(json_t *sentences, const tuning *state, const attempt 
 {
     timed_gain gain = tuning_timed_gain(state);
     g_autofree char *change = describe_change(state, defaults, gain);
-    say(sentences, "The defaults stay: the best setting by its counts, %s, was no better when timed.",
-        state->finalist->flags);
-    say(sentences, "%s with it.%s", change,
-        gain.saved.high < 0 ? "" : " That may be chance; -n takes more timings.");
+    if (tuning_ranks_by_clock(state))
+        say(sentences,
+            "The defaults are good: the best other setting, %s, was not clearly better when timed.",
+            state->finalist->flags);
+    else
+        say(sentences, "The defaults stay: the best setting by its counts, %s, was no better when timed.",
+            state->finalist->flags);
+    if (state->goal.limit_ms > 0)
+        say(sentences, "Its longest pause or stall was %s ms.", figure(state->finalist->worst_stop_ms).text);
+    if (gain.turns > 0)
+        say(sentences, "%s with it.%s", change,
+            gain.saved.high < 0 ? "" : " That may be chance; -n takes more timings.");
+}
+
+static void say_other_collectors(json_t *sentences, const tuning *state)
+{
+    size_t i;
+    json_t *other;
+    json_array_foreach(state->other_collectors, i, other) {
+        double longest_ms = number_at(other, "longest_ms");
+        if (isnan(longest_ms))
+            say(sentences, "With %s, it %s.", text_at(other, "flags"), text_at(other, "failure"));
+        else
+            say(sentences, "%s %s: its longest pause or stall was %s ms, in one run.",
+                text_at(other, "flags"),
+                longest_ms <= state->goal.limit_ms ? "would meet it" : "does not meet it either",
+                figure(longest_ms).text);
+    }
+}
+
+static void say_limit(json_t *sentences, const tuning *state, const attempt *defaults)
+{
+    const attempt *pick = state->pick;
+    double limit_ms = state->goal.limit_ms;
+    short_text longest = figure(pick->worst_stop_ms), usual = figure(defaults->worst_stop_ms);
+    bool is_full = pick->measured.unseen_pause_ms > limit_ms;
+    if (!attempt_meets_limit(state, pick))
+        say(sentences,
+            "The limit of %g ms cannot be met by sizing this collector: the longest pause or stall stays at "
+            "%s ms%s.",
+            limit_ms, longest.text, is_full ? ", and a full collection alone is over the limit" : "");
+    else if (pick == defaults)
+        say(sentences, "The defaults meet the limit of %g ms: the longest pause or stall is %s ms.", limit_ms,
+            longest.text);
+    else
+        say(sentences, "The pick meets the limit of %g ms: the longest pause or stall goes from %s to %s ms.",
+            limit_ms, usual.text, longest.text);
+    say_other_collectors(sentences, state);
+}
+
+/* "every 40.0 s" */
+static short_text describe_period(double ms)
+{
+    short_text period;
+    double unit_ms = ms >= 7200e3 ? 3600e3 : ms >= 120e3 ? 60e3 : 1e3;
+    g_snprintf(period.text, sizeof period.text, "every %s %s", figure(ms / unit_ms).text,
+               unit_ms > 60e3  ? "hours"
+               : unit_ms > 1e3 ? "minutes"
+                               : "s");
+    return period;
+}
+
+static void say_full_collections(json_t *sentences, const tuning *state, const attempt *tried,
+                                 const char *name)
+{
+    if (tried->measured.unseen_pause_ms > 0)
+        say(sentences, "With %s, promotion will bring a full collection of about %s ms %s, which is counted.",
+            name, figure(tried->measured.unseen_pause_ms).text,
+            describe_period(state->run_ms / tried->measured.total.full_collections).text);
+}
+
+static void say_scaling(json_t *sentences, const tuning *state, const attempt *defaults)
+{
+    if (!state->work_varies || state->allocated_bytes == 0)
+        return;
+    say(sentences, "%s, so each one's totals are for the same allocation: the %s MiB of the first.",
+        state->steady != NULL ? "Loads may do different amounts of work"
+                              : "The runs do different amounts of work",
+        MIB(state->allocated_bytes));
+    say_full_collections(sentences, state, defaults, "the defaults");
+    if (state->pick != defaults)
+        say_full_collections(sentences, state, state->pick, "the pick");
+    if (state->steady != NULL && state->goal.most_eden_bytes < (double)state->heap_bytes / 2)
+        say(sentences, "The load is too short to try an Eden over %s MiB. A longer one may find better.",
+            MIB(state->goal.most_eden_bytes));
 }
 
 static short_text error_of(double predicted, double measured)
@@ -213,24 +299,64 @@ static void say_error(json_t *sentences, const attempt *tried)
             error_of(predicted->promoted_bytes, measured->promoted_bytes).text);
 }
 
-json_t *tuning_verdict(const tuning *state)
+static void say_defaults_are_good(json_t *sentences, const tuning *state, const attempt *defaults)
 {
-    json_t *sentences = json_array();
-    const attempt *defaults = state->attempts->pdata[0];
+    if (state->steady != NULL && state->allocated_bytes == 0)
+        say(sentences,
+            "The defaults stay: they make no collection during the load, so there is nothing to judge. "
+            "Give it a longer one.");
+    else if (attempt_meets_limit(state, defaults))
+        say(sentences, "The defaults are %s: %s.", tuning_ranks_by_clock(state) ? "good" : "as good",
+            defaults->measured.cost_ms == 0 ? "the program ends before its first collection"
+                                            : "no setting gained 5%");
+}
+
+static void say_measured(json_t *sentences, const tuning *state, const attempt *defaults)
+{
     if (child_interrupted())
         say(sentences, "Interrupted: this is the best so far.");
+    if (state->goal.limit_ms > 0)
+        say_limit(sentences, state, defaults);
     if (state->pick != defaults)
         say_gain(sentences, state, defaults);
     else if (state->finalist != defaults)
         say_rejection(sentences, state, defaults);
     else if (!child_interrupted())
-        say(sentences, "The defaults are as good: %s.",
-            defaults->measured.cost_ms == 0 ? "the program ends before its first collection"
-                                            : "no setting gained 5%");
+        say_defaults_are_good(sentences, state, defaults);
     say_causes(sentences, state, defaults);
     if (state->pick != defaults)
         say_effect(sentences, state, defaults);
+    say_scaling(sentences, state, defaults);
     say_error(sentences, state->pick);
+}
+
+static void say_predicted(json_t *sentences, const tuning *state, const attempt *defaults)
+{
+    const work *before = &defaults->predicted, *after = &state->pick->predicted;
+    if (!attempt_meets_limit(state, state->pick))
+        say(sentences,
+            "The limit of %g ms cannot be met by sizing this collector: the longest pause would be %s ms. "
+            "One that marks concurrently, such as %s, may meet it.",
+            state->goal.limit_ms, figure(after->pause_ms).text,
+            state->calibrated.is_hotspot ? "-XX:+UseZGC" : "-Xgc:span");
+    if (state->pick != defaults)
+        say(sentences, "Collector time should go from %s to %s ms, and the longest pause from %s to %s ms.",
+            figure(before->cost_ms).text, figure(after->cost_ms).text, figure(before->pause_ms).text,
+            figure(after->pause_ms).text);
+    else
+        say(sentences, "The defaults are as good: no setting is predicted to gain 5%%.");
+    if (state->steady != NULL)
+        say(sentences, "The recording is long, so this is for the steady state after its first quarter.");
+    say(sentences,
+        "Nothing was run: the counts are predicted, and their times are rough. Give tune the program "
+        "to have them measured.");
+}
+
+json_t *tuning_verdict(const tuning *state)
+{
+    json_t *sentences = json_array();
+    const attempt *defaults = state->attempts->pdata[0];
+    (state->is_stored ? say_predicted : say_measured)(sentences, state, defaults);
     if (!state->fixes_maximum && state->pick != defaults)
         say(sentences, "There was no -Xmx, so this divides the %s that the defaults took.",
             size_option(state->heap_bytes).text);
