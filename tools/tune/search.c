@@ -15,6 +15,9 @@
 #define PAUSE_TIE_SHARE 0.2
 #define HEAP_TIE_SHARE 0.01
 #define OVER_LIMIT_SCORE 1e15
+/* A size that takes more collections than this is slow to replay and seldom wins, so it gets only two ratios.
+ */
+#define LONG_REPLAY 400
 #define NEAR_TIE 0.03
 #define MOST_RIVALS 40
 #define RECORDING_ERROR 0.1
@@ -92,7 +95,11 @@ static void search_heap(GArray *found, const model *calibrated, tuning_goal goal
     uint64_t least_bytes = MAX(goal.kind == GOAL_PAUSE ? 0 : heap_bytes / 64, LEAST_EDEN_BYTES);
     for (uint64_t young = next_young_bytes(least_bytes, heap_bytes);
          (double)young + least_old_bytes <= (double)heap_bytes; young = next_young_bytes(young, heap_bytes)) {
+        bool is_long =
+            calibrated->steady_bytes == 0 && calibrated->lives->allocated_bytes > LONG_REPLAY * (double)young;
         for (size_t i = 0; i < G_N_ELEMENTS(survivor_ratios); i++) {
+            if (is_long && survivor_ratios[i] != 8 && survivor_ratios[i] != 2)
+                continue;
             setting tried = setting_of(heap_bytes, young, survivor_ratios[i], 0);
             bool is_cut_by_vm = tried.sizes.young_bytes != young;
             if (is_cut_by_vm || tried.sizes.eden_bytes < LEAST_EDEN_BYTES ||
