@@ -126,8 +126,7 @@ GStrv hotspot_candidates(const tuning *state, GArray *heaps)
     choices list = {state, g_ptr_array_new(), heaps};
     const setting *best = roomy_setting(state);
     const attempt *defaults = state->attempts->pdata[0];
-    bool grows = state->untuned.initial_heap_bytes < state->heap_bytes;
-    if (state->goal.kind == GOAL_GC_TIME && grows && defaults->measured.cost_ms > 0)
+    if (state->goal.kind == GOAL_GC_TIME && state->starts_smaller && defaults->measured.cost_ms > 0)
         offer(&list, state->heap_bytes, "%s", "");
     if (state->goal.kind == GOAL_PAUSE)
         offer(&list, state->heap_bytes, " -XX:MaxGCPauseMillis=%.0f",

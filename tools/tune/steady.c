@@ -73,7 +73,8 @@ void steady_add_full_collections(const model *priced, work *sum, double promoted
     work one = {0};
     work_add_pause(&one, (counts){.full_collections = 1, .marked_bytes = live_bytes}, &priced->prices, 0);
     /* It also does the work of the young collection that it replaces, which is in the total already. */
-    double young_ms = sum->total.full_collections == 0 ? sum->cost_ms / fmax(sum->total.young_collections, 1) : 0;
+    double young_ms =
+        sum->total.full_collections == 0 ? sum->cost_ms / fmax(sum->total.young_collections, 1) : 0;
     double unseen = fmax(expected - sum->total.full_collections, 0);
     sum->total.full_collections += unseen;
     sum->total.marked_bytes += unseen * live_bytes;

@@ -179,6 +179,7 @@ void study_by_running(tuning *state, const char *given_flags)
         taken_bytes = fmax(taken_bytes, largest_heap_bytes(first));
     uint64_t limit_bytes = (uint64_t)count_at(init, "max_heap_bytes");
     choose_heap(state, heap_flags, limit_bytes, taken_bytes);
+    state->starts_smaller = count_at(init, "initial_heap_bytes") < (double)state->heap_bytes;
 
     g_auto(trial) recording = run_or_exit(state, "the recording=-XX:+RecordLifetimes", heap_flags);
     state->runs_taken = 1 + recording.child.cpu_ms / fmax(state->profiled.child.cpu_ms, 1);

@@ -42,6 +42,7 @@ typedef struct {
     bool is_stored;       /* nothing is run, and `profiled` has only the recording */
     tuning_goal goal;
     uint64_t heap_bytes;    /* to divide between the generations */
+    bool starts_smaller;    /* with the defaults */
     bool fixes_maximum;     /* the flags may set -Xmx */
     trial profiled;         /* on Tenure with the defaults, for its sites */
     double run_ms;          /* with the defaults, on the VM being tuned */

@@ -191,6 +191,11 @@ static void say_rejection(json_t *sentences, const tuning *state, const attempt 
 {
     timed_gain gain = tuning_timed_gain(state);
     g_autofree char *change = describe_change(state, defaults, gain);
+    if (!attempt_meets_limit(state, state->finalist)) {
+        say(sentences, "The defaults stay: the best other setting, %s, had a pause or stall of %s ms.",
+            state->finalist->flags, figure(state->finalist->worst_stop_ms).text);
+        return;
+    }
     if (tuning_ranks_by_clock(state))
         say(sentences,
             "The defaults are good: the best other setting, %s, was not clearly better when timed.",
@@ -198,8 +203,6 @@ static void say_rejection(json_t *sentences, const tuning *state, const attempt 
     else
         say(sentences, "The defaults stay: the best setting by its counts, %s, was no better when timed.",
             state->finalist->flags);
-    if (state->goal.limit_ms > 0)
-        say(sentences, "Its longest pause or stall was %s ms.", figure(state->finalist->worst_stop_ms).text);
     if (gain.turns > 0)
         say(sentences, "%s with it.%s", change,
             gain.saved.high < 0 ? "" : " That may be chance; -n takes more timings.");
