@@ -127,6 +127,7 @@ START_TEST(a_limit_comes_before_collector_time)
         {9, 11, 50, 0, "The defaults meet the limit"},
         {5, 9, 50, 1, "The pick meets the limit"},
         {20, 19, 150, 0, "The limit of 10 ms cannot be met"},
+        {20, 19, 50, 1, "The limit of 10 ms cannot be met"},
         {40, 15, 150, 1, "The limit of 10 ms cannot be met"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* Where neither meets a limit, the finalist's pauses must be this much shorter to be worth their cost. */
+/* Where neither meets a limit, the finalist's pauses must be this much shorter to be worth any extra cost. */
 #define LEAST_SHORTENING 0.2
 
 timed_gain tuning_timed_gain(const tuning *state)
@@ -37,8 +37,10 @@ static bool beats_defaults(const tuning *state, const attempt *defaults)
 {
     if (attempt_meets_limit(state, defaults))
         return attempt_meets_limit(state, state->finalist) && is_timed_as_better(state);
+    double stop_ms = state->finalist->worst_stop_ms;
     return attempt_meets_limit(state, state->finalist) ||
-           state->finalist->worst_stop_ms < (1 - LEAST_SHORTENING) * defaults->worst_stop_ms;
+           stop_ms < (1 - LEAST_SHORTENING) * defaults->worst_stop_ms ||
+           (stop_ms <= defaults->worst_stop_ms && is_timed_as_better(state));
 }
 
 void tuning_decide(tuning *state)

@@ -232,7 +232,7 @@ static void say_limit(json_t *sentences, const tuning *state, const attempt *def
     bool is_full = pick->measured.unseen_pause_ms > limit_ms;
     if (!attempt_meets_limit(state, pick))
         say(sentences,
-            "The limit of %g ms cannot be met by sizing this collector: the longest pause or stall stays at "
+            "The limit of %g ms cannot be met by sizing this collector: the longest pause or stall is "
             "%s ms%s.",
             limit_ms, longest.text, is_full ? ", and a full collection alone is over the limit" : "");
     else if (pick == defaults)
@@ -241,6 +241,10 @@ static void say_limit(json_t *sentences, const tuning *state, const attempt *def
     else
         say(sentences, "The pick meets the limit of %g ms: the longest pause or stall goes from %s to %s ms.",
             limit_ms, usual.text, longest.text);
+    if (!attempt_meets_limit(state, pick) && state->collector == TUNED_SERIAL &&
+        pick->measured.pause_ms <= limit_ms)
+        say(sentences, "By its counts the longest pause takes %s ms, so a busy machine may be the cause.",
+            figure(pick->measured.pause_ms).text);
     say_other_collectors(sentences, state);
 }
 
