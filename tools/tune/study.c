@@ -159,7 +159,8 @@ static void calibrate(tuning *state, const trial *first, const trial *recording)
 
 void study_by_running(tuning *state, const char *given_flags)
 {
-    state->profiled = run_or_exit(state, "the first run=-Xgc:gen -XX:+RecordSites", given_flags);
+    state->profiled =
+        run_or_exit(state, "the first run=-Xgc:gen -XX:+RecordSites -XX:-RecordLiveBytes", given_flags);
     const json_t *init = init_event(state->profiled.history);
     g_autofree char *heap_flags =
         state->setup.unwanted != NULL ? heap_flags_of(state->profiled.history) : g_strdup(given_flags);
