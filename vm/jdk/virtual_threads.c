@@ -165,18 +165,9 @@ static vm_value set_cache(vm_thread *thread, vm_value *arguments)
     return VM_VOID;
 }
 
-/* Asked when the Thread has lost its bindings. They are the first argument of the youngest runWith, which
- * keeps them alive with a fence. */
-static vm_value find_bindings(vm_thread *thread, vm_value *arguments UNUSED)
-{
-    FOR_EACH_FRAME(frame, thread) {
-        const vm_class *owner = frame.method->owner;
-        if (strcmp(frame.method->name, "runWith") == 0 &&
-            (class_is_boot(owner, "java/lang/ScopedValue$Carrier") || class_is_boot(owner, JAVA_THREAD)))
-            return frame_parameter(&frame, 1);
-    }
-    return VM_REF(NULL);
-}
+/* For a VM that makes a Thread forget its bindings when the stack overflows. This one never does: undoing a
+ * binding takes no more stack than making it did. */
+SIMPLE_NATIVE(find_bindings, VM_REF(NULL))
 
 const vm_native_entry virtual_thread_natives[] = {
     {JAVA_THREAD, "setCurrentThread", NULL, set_current_thread},

@@ -1,7 +1,6 @@
-// flags: -Xmx32m --enable-preview --add-opens java.base/java.lang=ALL-UNNAMED
+// flags: -Xmx32m --enable-preview
 // stress: auto
 // stress-modes: gen span
-import java.lang.reflect.Method;
 
 /** Bindings nest, end, stay in their thread, and survive collections and overflows of the stack. */
 public class ScopedValues {
@@ -23,14 +22,15 @@ public class ScopedValues {
         ScopedValue.where(DEPTH, DEPTH.get() + 1).run(ScopedValues::descend);
     }
 
-    /** The library then asks the VM to find them on the stack. */
-    static void forgetBindings() throws ReflectiveOperationException {
-        Method setBindings = Thread.class.getDeclaredMethod("setScopedValueBindings", Object.class);
-        Method setCache = Thread.class.getDeclaredMethod("setScopedValueCache", Object[].class);
-        setBindings.setAccessible(true);
-        setCache.setAccessible(true);
-        setBindings.invoke(null, (Object) null);
-        setCache.invoke(null, (Object) null);
+    /** Counts the levels at which a binding is wrong after an overflow, which may strike as one is undone. */
+    static int descendCatching(int depth) {
+        int[] wrong = {0};
+        try {
+            ScopedValue.where(DEPTH, depth + 1).run(() -> wrong[0] = descendCatching(depth + 1));
+        } catch (StackOverflowError expected) {
+            // The check below may overflow too, and then the level above makes it.
+        }
+        return wrong[0] + (DEPTH.get() == depth ? 0 : 1);
     }
 
     static void nested() {
@@ -39,8 +39,6 @@ public class ScopedValues {
             show("inner");
             System.gc();
             show("collected");
-            Probe.run("forget", ScopedValues::forgetBindings);
-            show("found again");
         });
         show("outer again");
         inThread(Thread.ofPlatform());
@@ -51,6 +49,7 @@ public class ScopedValues {
             } catch (StackOverflowError expected) {
                 show("overflowed");
             }
+            System.out.println("wrong bindings: " + descendCatching(1));
         }
     }
 
@@ -58,7 +57,6 @@ public class ScopedValues {
         Probe.show("unbound", USER::isBound);
         Runnable bound = () -> ScopedValue.where(USER, "root").where(DEPTH, 1).run(ScopedValues::nested);
         Thread.ofPlatform().stackSize(200_000).start(bound).join();
-        Probe.run("forget", ScopedValues::forgetBindings);
         show("afterwards");
     }
 }
