@@ -6,11 +6,12 @@
  *   - While a thread is queued as ENTERING, either MONITOR_CONTENDED is set or a thread that was woken for
  *     that object has yet to lock it. That thread, or the next to queue, sets the bit again.
  *   - The bit is set and cleared only under the queue's lock, and only while the object is locked.
- *   - A virtual thread may queue without its carrier. Waking it is then up to the library's scheduler.
- * An unlock wakes one thread, which competes with newcomers: throughput over fairness, as in HotSpot. */
+ *   - A virtual thread may queue without its carrier. Waking it is then up to the library's scheduler, which
+ *     may have no carrier free until a thread that is entering gets in. So such threads have their own list.
+ * An unlock wakes one thread of each list, which competes with newcomers: throughput over fairness. */
 #include "vm/threads/monitor.h"
 
-enum { UNQUEUED, ENTERING, WAITING };
+enum { UNQUEUED, ENTERING, ENTERING_UNMOUNTED, WAITING };
 enum { SPINS = 100 };
 
 typedef struct {
@@ -25,6 +26,11 @@ static queue queues[1024];
 static uint8_t state_of(const vm_waiter *waiter)
 {
     return __atomic_load_n(&waiter->state, __ATOMIC_ACQUIRE);
+}
+
+static uint8_t entering_state(const vm_waiter *waiter)
+{
+    return waiter->thread ? ENTERING : ENTERING_UNMOUNTED;
 }
 
 static void queue_check(const queue *q)
@@ -96,7 +102,7 @@ static bool lock_or_queue(vm_thread *thread, vm_waiter *waiter, bool was_queued)
         queue *q = lock_queue(thread, *waiter->monitor);
         bool is_still_locked = set_bits(*waiter->monitor, true, MONITOR_CONTENDED);
         if (is_still_locked)
-            move_to(q, waiter, ENTERING);
+            move_to(q, waiter, entering_state(waiter));
         pthread_mutex_unlock(&q->lock);
         if (is_still_locked)
             return false;
@@ -132,10 +138,13 @@ static void release(vm_thread *thread, gc_object *object)
     __atomic_fetch_and(&object->header, ~GC_HEADER_LOCK_MASK, __ATOMIC_RELEASE);
     vm_waiter *next = find_queued(q->lists[ENTERING].first, object);
     vm_thread *sleeper = next ? next->thread : NULL;
-    if (next && !sleeper)
-        virtual_thread_unblock(thread, *next->virtual_thread);
     if (next)
         move_to(q, next, UNQUEUED);
+    vm_waiter *unmounted = find_queued(q->lists[ENTERING_UNMOUNTED].first, object);
+    if (unmounted) {
+        virtual_thread_unblock(thread, *unmounted->virtual_thread);
+        move_to(q, unmounted, UNQUEUED);
+    }
     pthread_mutex_unlock(&q->lock);
     if (sleeper)
         thread_wake(sleeper);
@@ -280,7 +289,7 @@ void monitor_notify(vm_thread *thread, gc_object *object, bool all)
     queue *q = lock_queue(thread, object);
     for (vm_waiter *waiter, *rest = q->lists[WAITING].first; (waiter = find_queued(rest, object));) {
         rest = waiter->next;
-        move_to(q, waiter, ENTERING);
+        move_to(q, waiter, entering_state(waiter));
         if (waiter->thread)
             thread_set_status(waiter->thread, THREAD_BLOCKED);
         else
@@ -292,7 +301,7 @@ void monitor_notify(vm_thread *thread, gc_object *object, bool all)
     pthread_mutex_unlock(&q->lock);
 }
 
-/* The thread may have been resumed by a timeout or an interrupt, and so be in either list still. */
+/* The thread may have been resumed by a timeout or an interrupt, and so be in a list still. */
 bool monitor_lock_unmounted(vm_thread *thread, vm_waiter *waiter)
 {
     queue *q = lock_queue(thread, *waiter->monitor);

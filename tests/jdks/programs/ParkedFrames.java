@@ -1,4 +1,5 @@
 // flags: -Xmx64m --enable-preview -Djdk.trackAllThreads=false
+// flags: -Djdk.virtualThreadScheduler.parallelism=2
 // tenure: -Xbatch
 // stress: auto
 import java.lang.ref.WeakReference;
@@ -166,6 +167,36 @@ public class ParkedFrames {
         System.out.println("taken: " + sum);
     }
 
+    /** A walk of the stack calls its function from native code, which pins the thread. */
+    static void pinned(Runnable action) {
+        StackWalker.getInstance().walk(frames -> {
+            action.run();
+            return null;
+        });
+    }
+
+    /** The first in a monitor's queue has left its carrier, and those behind it hold both carriers. */
+    static void queuesWithNoCarrierFree() throws InterruptedException {
+        Object lock = new Object();
+        AtomicInteger entered = new AtomicInteger();
+        Runnable enter = () -> {
+            synchronized (lock) {
+                entered.incrementAndGet();
+            }
+        };
+        int pinnedCount = Runtime.version().feature() >= 24 ? 2 : 1;
+        List<Thread> threads = new ArrayList<>();
+        synchronized (lock) {
+            for (int i = 0; i <= pinnedCount; i++) {
+                threads.add(Thread.startVirtualThread(i == 0 ? enter : () -> pinned(enter)));
+                await(threads.get(i), Thread.State.BLOCKED);
+            }
+        }
+        for (Thread thread : threads)
+            thread.join();
+        System.out.println("entered with no carrier free: " + entered);
+    }
+
     static WeakReference<Object> abandon() throws InterruptedException {
         Object held = new Object();
         await(Thread.startVirtualThread(() -> {
@@ -186,6 +217,7 @@ public class ParkedFrames {
         System.out.println("locks: " + sumOf(100, i -> () -> countsUnder(lock)) + " " + counter);
         waits();
         crowds();
+        queuesWithNoCarrierFree();
         WeakReference<Object> weak = abandon();
         for (int i = 0; i < 100 && !weak.refersTo(null); i++) {
             System.gc();
