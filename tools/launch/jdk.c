@@ -36,6 +36,25 @@ static const jdk *open_home(const char *home, int release)
     return g_memdup2(&found, sizeof found);
 }
 
+/* The JDK that a `java`, or a link to one, belongs to. */
+static const jdk *open_launcher(const char *link, int release)
+{
+    g_autofree char *launcher = realpath(link, NULL);
+    g_autofree char *home = launcher != NULL ? g_canonicalize_filename("../..", launcher) : NULL;
+    return open_home(home, release);
+}
+
+/* Scripts run its bin/java, so it may be a prefix with only a link there, as /usr or a conda environment is.
+ */
+static const jdk *open_variable(const char *name, int release)
+{
+    const char *folder = g_getenv(name);
+    if (folder == NULL || *folder == '\0')
+        return NULL;
+    g_autofree char *link = g_build_filename(folder, "bin", "java", NULL);
+    return open_home(folder, release) ?: open_launcher(link, release);
+}
+
 /* Relative entries are passed over: they would run whatever the current folder holds. */
 static const jdk *search_path(int release)
 {
@@ -43,11 +62,7 @@ static const jdk *search_path(int release)
     g_auto(GStrv) folders = g_strsplit(path != NULL ? path : "", ":", -1);
     for (char **folder = folders; *folder != NULL; folder++) {
         g_autofree char *link = g_build_filename(*folder, "java", NULL);
-        g_autofree char *launcher = g_path_is_absolute(*folder) ? realpath(link, NULL) : NULL;
-        if (launcher == NULL)
-            continue;
-        g_autofree char *home = g_canonicalize_filename("../..", launcher);
-        const jdk *found = open_home(home, release);
+        const jdk *found = g_path_is_absolute(*folder) ? open_launcher(link, release) : NULL;
         if (found != NULL)
             return found;
     }
@@ -68,7 +83,7 @@ static const jdk *search_usual_folders(int release)
 
 const jdk *jdk_find(int release)
 {
-    return open_home(g_getenv("JAVA_HOME"), release)
+    return open_variable("JAVA_HOME", release)
                ?: search_path(release) ?: open_home(TENURE_BUILD_JDK, release) ?: search_usual_folders(release);
 }
 
@@ -93,7 +108,7 @@ static const jdk *choose_hosted(void)
 {
     const char *named = g_getenv("TENURE_JDK");
     if (named != NULL && *named != '\0') {
-        const jdk *asked = open_home(named, ANY_RELEASE);
+        const jdk *asked = open_variable("TENURE_JDK", ANY_RELEASE);
         if (!is_hosted(asked))
             fail("TENURE_JDK is %s, which is not the home of a JDK " HOSTED_RELEASES
                  ". Correct it, or unset it "
@@ -101,7 +116,7 @@ static const jdk *choose_hosted(void)
                  named);
         return asked;
     }
-    const jdk *usual = open_home(g_getenv("JAVA_HOME"), ANY_RELEASE) ?: search_path(ANY_RELEASE);
+    const jdk *usual = open_variable("JAVA_HOME", ANY_RELEASE) ?: search_path(ANY_RELEASE);
     if (is_hosted(usual))
         return usual;
     const jdk *substitute = find_substitute(usual != NULL ? usual->release : ANY_RELEASE);
