@@ -154,6 +154,13 @@ START_TEST(a_heap_that_starts_small_grows_at_full_collections)
     ck_assert_double_eq(seen.total.full_collections, 3);
     ck_assert_double_gt(seen.heap_bytes, 1.5 * 40 * MIB);
     ck_assert_double_lt(seen.heap_bytes, 1.5 * 40 * MIB * 5 / 3 + MIB);
+
+    simple.release = 25;
+    ck_assert_double_eq(model_predict(&simple, growing, INFINITY).total.full_collections, 3);
+    simple.is_hotspot = true; /* whose old generation grows in young collections, while young stays small */
+    work on_25 = model_predict(&simple, growing, INFINITY);
+    ck_assert_double_eq(on_25.total.full_collections, 0);
+    ck_assert_double_gt(on_25.total.young_collections, 2 * seen.total.young_collections);
 }
 END_TEST
 

@@ -159,14 +159,16 @@ static void resize(replay *state)
     state->sum.heap_bytes = fmax(state->sum.heap_bytes, capacity + (double)young_bytes);
 }
 
-/* A young collection that makes the old generation grow is followed by a full one. */
+/* A young collection that makes the old generation grow is followed by a full one, except in HotSpot 25. */
 static bool outgrows_old(replay *state)
 {
     if (state->sizes.old_bytes == state->tried.sizes.old_bytes ||
         old_used_bytes(state) <= (double)state->sizes.old_bytes)
         return false;
     state->sizes.old_bytes = MIN((size_t)old_used_bytes(state), state->tried.sizes.old_bytes);
-    return true;
+    state->sum.heap_bytes =
+        fmax(state->sum.heap_bytes, (double)(state->sizes.old_bytes + state->sizes.young_bytes));
+    return !state->with->is_hotspot || state->with->release < 25;
 }
 
 static void note_promotion(replay *state, double bytes)

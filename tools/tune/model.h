@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     const lifetimes *lives;
     bool is_hotspot;
+    int release;          /* of the JDK, whose Serial collector is meant */
     bool keeps_guarantee; /* as HotSpot always does, it leaves out `gen`'s earlier return to young collections
                            */
     bool has_dead_chains; /* garbage that is kept goes on to keep more */

@@ -151,6 +151,7 @@ static void calibrate(tuning *state, const trial *first, const trial *recording)
     state->work_varies = recording->whole != NULL || lasts_fixed_time(&state->profiled, recording);
     state->lives = lifetimes_read(recorded);
     state->calibrated = model_calibrate(state->lives, recorded, first->history, state->work_varies);
+    state->calibrated.release = jdk_hosted()->release;
     if (recording->whole != NULL)
         take_steady_state(state, recording->window_ms[0], recording->window_ms[1], state->allocated_bytes);
     if (!state->work_varies)
@@ -239,6 +240,7 @@ void study_stored(tuning *state, const char *path, const char *given_flags)
     state->run_ms = count_at(recording->stats, "uptime_ms");
     state->calibrated = model_calibrate(state->lives, recording,
                                         &(gc_history){.is_log = state->mode->hotspot != NULL}, false);
+    state->calibrated.release = state->mode->hotspot != NULL ? state->mode->hotspot->release : 0;
     state->untuned = default_setting(sizes.initial.heap_bytes, sizes.max.heap_bytes);
     work defaults = model_predict(&state->calibrated, state->untuned, INFINITY);
     if (!isfinite(defaults.cost_ms) || state->lives->peak_live_bytes > (double)sizes.max.heap_bytes)
