@@ -153,8 +153,26 @@ START_TEST(runs_that_did_not_finish_did_not_print_the_same)
     ck_assert(json_is_null(json_object_get(document, "same_output")));
 }
 
-RUN_TESTS("verdict", a_winner_comes_with_its_cause, the_collector_is_not_blamed_for_other_time,
-          stalls_count_in_every_figure_and_are_named_as_the_cause,
+/* Two modes take the same time, and the one with this option allocates twice as much. */
+static bool is_taken_for_fixed_time(const char *option)
+{
+    g_autoptr(json_t) document =
+        json_pack("{s[{s[]}{s[s]}] s[{s[{si si}]}{s[{si si}]}]}", "modes", "options", "options", option,
+                  "cells", "runs", "wall_ms", 1000, "allocated_objects", 1000, "runs", "wall_ms", 1000,
+                  "allocated_objects", 2000);
+    criterion_choose(document);
+    return json_is_true(json_object_get(document, "work_varies"));
+}
+
+START_TEST(objects_that_the_compiler_removes_are_not_work)
+{
+    ck_assert(is_taken_for_fixed_time("-Xgc:span"));
+    ck_assert(!is_taken_for_fixed_time("-XX:-DoEscapeAnalysis"));
+    ck_assert(!is_taken_for_fixed_time("-Xint"));
+}
+
+RUN_TESTS("verdict", objects_that_the_compiler_removes_are_not_work, a_winner_comes_with_its_cause,
+          the_collector_is_not_blamed_for_other_time, stalls_count_in_every_figure_and_are_named_as_the_cause,
           a_winner_that_stalls_is_not_left_to_look_smooth, failures_and_other_output_are_told,
           benchstat_gets_a_line_for_each_run, benchstat_tells_apart_modes_whose_names_differ_in_punctuation,
           runs_that_did_not_finish_did_not_print_the_same)

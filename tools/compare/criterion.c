@@ -6,23 +6,48 @@
 #include <math.h>
 #include <string.h>
 
-static bool is_on_hotspot(const json_t *document, size_t cell_index)
+/* Its VM, and its options for the compiler. These change what the same work allocates. */
+static char *describe_engine(const json_t *mode)
 {
-    const json_t *modes = json_object_get(document, "modes");
-    return strcmp(text_at(json_array_get(modes, cell_index % json_array_size(modes)), "vm"), "hotspot") == 0;
+    GString *engine = g_string_new(text_at(mode, "vm"));
+    size_t i;
+    json_t *item;
+    json_array_foreach(json_object_get(mode, "options"), i, item) {
+        const char *option = json_string_value(item) ?: "";
+        if (g_regex_match_simple(
+                "^-X(int|comp|batch)$|^-XX:.*(Compil|Tiered|Inlin|DoEscape|Eliminate|Deopt|CodeCache)",
+                option, G_REGEX_RAW, 0))
+            g_string_append_printf(engine, " %s", option);
+    }
+    return g_string_free(engine, FALSE);
 }
 
-/* Each VM is taken apart, since they allocate differently for the same work. */
-static bool lasts_fixed_time(const json_t *document)
+static bool lasts_fixed_time_on(const json_t *document, const char *engine)
 {
-    work_spread by_vm[] = {WORK_SPREAD_EMPTY, WORK_SPREAD_EMPTY};
+    const json_t *modes = json_object_get(document, "modes");
+    work_spread spread = WORK_SPREAD_EMPTY;
     size_t i, j;
     json_t *summary, *run;
-    json_array_foreach(json_object_get(document, "cells"), i, summary)
+    json_array_foreach(json_object_get(document, "cells"), i, summary) {
+        g_autofree char *own = describe_engine(json_array_get(modes, i % json_array_size(modes)));
+        if (strcmp(own, engine) != 0)
+            continue;
         json_array_foreach(json_object_get(summary, "runs"), j, run)
-            work_spread_add(&by_vm[is_on_hotspot(document, i)], run, count_at(run, "wall_ms"),
-                            count_at(summary, "heap_bytes"));
-    return work_spread_is_timed(&by_vm[0]) || work_spread_is_timed(&by_vm[1]);
+            work_spread_add(&spread, run, count_at(run, "wall_ms"), count_at(summary, "heap_bytes"));
+    }
+    return work_spread_is_timed(&spread);
+}
+
+static bool lasts_fixed_time(const json_t *document)
+{
+    size_t i;
+    json_t *mode;
+    json_array_foreach(json_object_get(document, "modes"), i, mode) {
+        g_autofree char *engine = describe_engine(mode);
+        if (lasts_fixed_time_on(document, engine))
+            return true;
+    }
+    return false;
 }
 
 void criterion_choose(json_t *document)
