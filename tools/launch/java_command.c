@@ -3,7 +3,14 @@
 #include "tools/base/messages.h"
 #include "tools/bytecode/source.h"
 #include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Linux's MAX_ARG_STRLEN, which counts the closing NUL. */
+#define LONGEST_ARGUMENT_BYTES (128 << 10)
 
 static bool takes_value(const char *option)
 {
@@ -168,11 +175,38 @@ void add_option(GStrvBuilder *options, const char *format, ...)
     g_strv_builder_add(options, option);
 }
 
+/* An argument file that has no name, so that it needs no removal. It stays open across an exec. */
+static char *make_argument_file(const char *option)
+{
+    g_autoptr(GString) text = g_string_new(option);
+    g_string_replace(text, "\\", "\\\\", 0);
+    g_string_replace(text, "\"", "\\\"", 0);
+    g_string_replace(text, "\n", "\\n", 0);
+    g_string_replace(text, "\r", "\\r", 0);
+    int file = memfd_create("option", 0);
+    if (file < 0 || dprintf(file, "\"%s\"\n", text->str) < 0)
+        fail("cannot make a file for an option of %zu bytes: %s", strlen(option), strerror(errno));
+    return g_strdup_printf("@/proc/%d/fd/%d", getpid(), file);
+}
+
+/* Build tools put a class path in a file when it is too long for an argument. It has to go back into one. */
+static const char *as_argument(const char *option)
+{
+    static GHashTable *files;
+    if (strlen(option) < LONGEST_ARGUMENT_BYTES)
+        return option;
+    files = files ?: g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(files, option))
+        g_hash_table_insert(files, g_strdup(option), make_argument_file(option));
+    return g_hash_table_lookup(files, option);
+}
+
 GStrv java_command_line(const java_command *command, const jdk *hotspot, char *const *extra_options)
 {
     g_autoptr(GStrvBuilder) line = g_strv_builder_new();
     g_strv_builder_add(line, (hotspot != NULL ? hotspot : jdk_hosted())->launcher);
-    add_words(line, command->options);
+    for (char **option = command->options; *option != NULL; option++)
+        g_strv_builder_add(line, as_argument(*option));
     add_words(line, extra_options);
     /* Last, because the launcher obeys the last choice of VM, and -server is one. */
     if (hotspot == NULL)
