@@ -99,7 +99,8 @@ static void try_by_counts(tuning *state)
     }
 }
 
-/* Each try that passes the limit shows how far to aim below it next time. */
+/* Each try that passes the limit shows how far to aim below it next time. No prediction tells whether the
+ * user's number will gain. */
 static void try_within_limit(tuning *state)
 {
     tuning_goal aim = state->goal;
@@ -107,7 +108,7 @@ static void try_within_limit(tuning *state)
     while (may_try_more(state)) {
         g_autoptr(GArray) candidates = search_settings(&state->calibrated, aim, state->heap_bytes);
         const candidate *next = next_candidate(state, candidates);
-        if (next == NULL || (attempt_meets_limit(state, defaults_of(state)) &&
+        if (next == NULL || (!tuning_has_metric(state) && attempt_meets_limit(state, defaults_of(state)) &&
                              next->score >= (1 - LEAST_GAIN) * score_of(state, defaults_of(state))))
             return;
         attempt *tried = add_candidate(state, next);
