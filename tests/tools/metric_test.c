@@ -22,7 +22,7 @@ START_TEST(units_are_understood_inside_the_group_or_after_it)
         {"= 1.02s", "ms", 1020},     {"= 3 seconds", "ms", 3000}, {"= 1.5m", "ms", 90000},
         {"= 500 ns/op", "ms", 5e-4}, {"= 12.5k", "", 12500},      {"= 2MB", "", 2 << 20},
         {"= 1,234.5", "", 1234.5},   {"= 7 sessions", "", 7},     {"= .5", "", 0.5},
-        {"= 7 s=3", "", 7},
+        {"= 7 s=3", "", 7},          {"= 0m1.250s", "ms", 1250},  {"= 1h2m3s", "ms", 3723e3},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         for (int is_inside = 0; is_inside < 2; is_inside++) {

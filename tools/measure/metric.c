@@ -44,6 +44,19 @@ metric_rule metric_parse(const char *pattern, const char *better)
     return rule;
 }
 
+/* What follows the number in "1m30.5s" or "2h0m0s", as Go and the shell's `time` write them. */
+static double compound_time_ms(double first, const char *rest)
+{
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^(?:h(\\d+))?m(?:(\\d+(?:\\.\\d+)?)s)?(?![\\w=])", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, rest, 0, &match))
+        return NAN;
+    g_autofree char *minutes = g_match_info_fetch(match, 1), *seconds = g_match_info_fetch(match, 2);
+    double all_minutes = *rest == 'h' ? 60 * first + g_ascii_strtod(minutes, NULL) : first;
+    return 60e3 * all_minutes + 1e3 * g_ascii_strtod(seconds ?: "", NULL);
+}
+
 static metric_reading read_quantity(const char *group, const char *after_group)
 {
     g_autoptr(GRegex) number_pattern = g_regex_new(NUMBER_PATTERN, G_REGEX_RAW, 0, NULL);
@@ -60,7 +73,8 @@ static metric_reading read_quantity(const char *group, const char *after_group)
         if (g_regex_match_simple(unit_pattern, rest, G_REGEX_RAW, 0))
             return (metric_reading){value * units[i].scale, units[i].unit};
     }
-    return (metric_reading){value, ""};
+    double time_ms = compound_time_ms(value, rest);
+    return isnan(time_ms) ? (metric_reading){value, ""} : (metric_reading){time_ms, "ms"};
 }
 
 metric_reading metric_read(const metric_rule *rule, const char *text)
