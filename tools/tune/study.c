@@ -227,8 +227,21 @@ static gc_sizes sizes_for(const gc_history *recording, const char *heap_flags)
     return sizes;
 }
 
+/* No VM will see them, and say so. */
+static void check_sizes(const char *heap_flags)
+{
+    g_auto(GStrv) options = g_strsplit(heap_flags, " ", -1);
+    uint64_t bytes;
+    for (char **option = options; *option != NULL; option++) {
+        const char *equals = strchr(*option, '=');
+        if (!size_parse(g_str_has_prefix(*option, "-XX:") ? equals + 1 : *option + strlen("-Xmx"), &bytes))
+            fail_usage("'%s' does not give a size. Write it as in -Xmx512m", *option);
+    }
+}
+
 void study_stored(tuning *state, const char *path, const char *given_flags)
 {
+    check_sizes(given_flags);
     gc_history *recording = state->profiled.history = read_recording(path);
     state->lives = lifetimes_read(recording);
     if (state->lives->count == 0)
