@@ -121,14 +121,16 @@ trial_request experiment_request(const experiment *setup, const vm_mode *mode, u
                            .metric = setup->metric};
 }
 
-/* The values of properties often hold passwords, and results get passed around. */
+/* The values of properties often hold passwords, and results get passed around. In a word that is a
+ * script, only its shell knows where a value ends, so all the rest of the word goes. */
 static json_t *command_to_show(const experiment *setup)
 {
     g_auto(GStrv) words = g_strdupv(setup->words);
     for (char **word = words; *word != NULL; word++) {
-        if (g_str_has_prefix(*word, "-D") && strchr(*word, '=') != NULL) {
+        const char *equals = strchr(strstr(*word, "-D") ?: "", '=');
+        if (equals != NULL) {
             g_autofree char *whole = *word;
-            *word = g_strdup_printf("%.*s=...", (int)strcspn(whole, "="), whole);
+            *word = g_strdup_printf("%.*s=...", (int)(equals - whole), whole);
         }
     }
     return json_text_array(words);
