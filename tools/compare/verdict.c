@@ -184,14 +184,44 @@ static finding rank(const json_t *document, GPtrArray *ran)
     return (finding){g_strdup_printf("No winner between %s", names->str), g_strdup(reason), 0};
 }
 
+/* It collected in every run, but its log does not say what was allocated. ZGC's is such a log. */
+static bool cannot_be_judged(const json_t *document, const json_t *summary)
+{
+    size_t i;
+    json_t *run;
+    json_array_foreach(json_object_get(summary, "runs"), i, run)
+        if (count_at(run, "collections") == 0)
+            return false;
+    return cell_ran(summary) && is_judged_by(document, COST_PER_BYTE) &&
+           isnan(number_at(summary, "allocated_bytes"));
+}
+
+static void tell_if_not_judged(const json_t *document, const char *mode_name, json_t *verdict)
+{
+    size_t i;
+    json_t *summary;
+    json_array_foreach(json_object_get(document, "cells"), i, summary) {
+        if (strcmp(name_of(summary), mode_name) == 0 && cannot_be_judged(document, summary)) {
+            json_array_append_new(verdict,
+                                  json_sprintf("%s could not be judged, because its log does not say how "
+                                               "much it allocated. Give --metric to rank it too.",
+                                               mode_name));
+            return;
+        }
+    }
+}
+
 /* The cells of one size are `count` in a row. */
 static finding judge_size(const json_t *document, size_t first, size_t count)
 {
     g_autoptr(GPtrArray) ran = g_ptr_array_new();
     g_autoptr(GString) failures = g_string_new(NULL);
+    bool leaves_out = false;
     for (size_t i = first; i < first + count; i++) {
         json_t *summary = json_array_get(json_object_get(document, "cells"), i);
-        if (cell_ran(summary))
+        if (cannot_be_judged(document, summary))
+            leaves_out = true;
+        else if (cell_ran(summary))
             g_ptr_array_add(ran, summary);
         else
             g_string_append_printf(failures, "%s%s %s", failures->len > 0 ? "; " : "", name_of(summary),
@@ -199,6 +229,11 @@ static finding judge_size(const json_t *document, size_t first, size_t count)
     }
     if (ran->len > 1)
         return rank(document, ran);
+    if (leaves_out)
+        return (finding){g_strdup("No winner"),
+                         g_strdup_printf("%s%sfewer than two modes could be judged", failures->str,
+                                         failures->len > 0 ? "; " : ""),
+                         0};
     return (finding){ran->len == 0 ? g_strdup("No mode finished")
                                    : g_strdup_printf("Only %s ran", name_of(ran->pdata[0])),
                      g_strdup(failures->len > 0 ? failures->str : "there is no other mode"), 0};
@@ -364,9 +399,11 @@ void comparison_judge(json_t *document)
                         checks_output ? json_boolean(difference == NULL) : json_null());
     if (difference != NULL)
         json_array_append_new(verdict, difference);
-    add_findings(document, verdict);
     size_t i;
     json_t *item;
+    json_array_foreach(json_object_get(document, "modes"), i, item)
+        tell_if_not_judged(document, text_at(item, "name"), verdict);
+    add_findings(document, verdict);
     json_array_foreach(json_object_get(document, "minimums"), i, item)
         tell_of_greater_need(document, item, verdict);
     json_array_foreach(json_object_get(document, "modes"), i, item)
