@@ -4,8 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#define NUMBER_PATTERN \
-    "^\\s*([-+]?(?:\\d{1,3}(?:,\\d{3})+(?!\\d)|\\d+|(?=\\.\\d))(?:\\.\\d+)?(?:[eE][-+]?\\d+)?)"
+#define NUMBER_PATTERN "^\\s*[-+]?((?:\\d+|\\.\\d+)(?:[.,]\\d+)*)(?:[eE][-+]?\\d+)?"
 
 /* wrk writes m for minutes, and shortens counts and sizes as here. */
 static const struct {
@@ -57,6 +56,21 @@ static double compound_time_ms(double first, const char *rest)
     return 60e3 * all_minutes + 1e3 * g_ascii_strtod(seconds ?: "", NULL);
 }
 
+/* Commas divide thousands wherever they can, so 1,532 is above a thousand and 0,532 is below one. */
+static double read_number(const char *number, const char *digits)
+{
+    g_autoptr(GString) plain = g_string_new(number);
+    if (g_regex_match_simple("^[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+)?$", digits, G_REGEX_RAW, 0))
+        g_string_replace(plain, ",", "", 0);
+    else if (g_regex_match_simple("^\\d+,\\d+$", digits, G_REGEX_RAW, 0))
+        g_string_replace(plain, ",", ".", 0);
+    else if (strchr(digits, ',') != NULL)
+        fail("--metric finds '%s', which is neither like 1,234.5 nor like 0,5. Put just one number in the "
+             "group, or print it under LC_ALL=C",
+             digits);
+    return g_ascii_strtod(plain->str, NULL);
+}
+
 static metric_reading read_quantity(const char *group, const char *after_group)
 {
     g_autoptr(GRegex) number_pattern = g_regex_new(NUMBER_PATTERN, G_REGEX_RAW, 0, NULL);
@@ -65,9 +79,8 @@ static metric_reading read_quantity(const char *group, const char *after_group)
         return (metric_reading){NAN, ""};
     g_autofree char *number = g_match_info_fetch(match, 0);
     g_autofree char *rest = g_strdup_printf("%s%.32s", group + strlen(number), after_group);
-    g_auto(GStrv) thousands = g_strsplit(number, ",", -1);
-    g_autofree char *digits = g_strjoinv("", thousands);
-    double value = g_ascii_strtod(digits, NULL);
+    g_autofree char *digits = g_match_info_fetch(match, 1);
+    double value = read_number(number, digits);
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
         g_autofree char *unit_pattern = g_strdup_printf("^ ?(%s)(?![\\w=])", units[i].spellings);
         if (g_regex_match_simple(unit_pattern, rest, G_REGEX_RAW, 0))
