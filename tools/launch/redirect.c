@@ -10,6 +10,7 @@
 #define HOOK_LIBRARY "libtenure-exec.so"
 #define VM_VARIABLE "TENURE_EXEC_VM"
 #define OPTIONS_VARIABLE "TENURE_EXEC_OPTIONS"
+#define DEFAULTS_VARIABLE "TENURE_EXEC_DEFAULTS"
 #define UNWANTED_VARIABLE "TENURE_EXEC_UNWANTED"
 #define TAKEN_VARIABLE "TENURE_EXEC_TAKEN"
 
@@ -60,6 +61,7 @@ GStrv redirection_environment(const redirection *plan)
     environment = g_environ_setenv(environment, VM_VARIABLE, plan->is_hotspot ? "java" : "tenure", TRUE);
     environment = g_environ_setenv(environment, TAKEN_VARIABLE, plan->taken_path ?: "", TRUE);
     environment = set_words(environment, OPTIONS_VARIABLE, plan->options);
+    environment = set_words(environment, DEFAULTS_VARIABLE, plan->defaults);
     return set_words(environment, UNWANTED_VARIABLE, plan->unwanted);
 }
 
@@ -88,11 +90,22 @@ static void take_unwanted(java_command *command)
     }
 }
 
+static void put_defaults_first(java_command *command)
+{
+    g_auto(GStrv) defaults = get_words(DEFAULTS_VARIABLE);
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    add_words(all, defaults);
+    add_words(all, command->options);
+    g_strfreev(command->options);
+    command->options = g_strv_builder_end(all);
+}
+
 GStrv redirection_follow(const char *launcher, char *const *arguments)
 {
     const jdk *hosted = hosted_for(launcher);
     g_autoptr(java_command) command = java_command_parse(arguments);
     take_unwanted(command);
+    put_defaults_first(command);
     g_autofree char *pid = g_strdup_printf("%d", getpid());
     g_setenv(HOOK_DONE_VARIABLE, pid, TRUE);
     g_auto(GStrv) options = get_words(OPTIONS_VARIABLE);

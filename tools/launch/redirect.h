@@ -14,6 +14,7 @@ typedef struct {
     /* Prefixes of options to take from each java, and a file to which it adds those taken. Or both NULL. */
     char *const *unwanted;
     const char *taken_path;
+    char *const *defaults; /* or NULL. Options that each java's own override */
 } redirection;
 
 /* Our environment, with the plan added. */

@@ -10,14 +10,15 @@
 #include <unistd.h>
 
 #define SHOWN_BYTES 2000
+#define EXIT_OPTION "-XX:+ExitOnOutOfMemoryError"
 
 static GStrv added_options(const trial_request *request)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     if (request->unwanted != NULL)
         add_words(options, request->command->options);
-    if (!g_strv_contains((const char *const *)request->command->options, "-XX:-ExitOnOutOfMemoryError"))
-        g_strv_builder_add(options, "-XX:+ExitOnOutOfMemoryError");
+    else if (!g_strv_contains((const char *const *)request->command->options, "-XX:-ExitOnOutOfMemoryError"))
+        g_strv_builder_add(options, EXIT_OPTION);
     add_words(options, request->mode->options);
     add_words(options, request->options);
     if (request->heap_bytes != 0) {
@@ -50,8 +51,9 @@ static void launch(const trial_request *request, trial *run)
     g_auto(GStrv) line = command_line_for(request, options);
     g_auto(GStrv) environment = NULL;
     if (request->unwanted != NULL)
-        environment = redirection_environment(
-            &(redirection){request->mode->hotspot != NULL, options, request->unwanted, taken_path});
+        environment =
+            redirection_environment(&(redirection){request->mode->hotspot != NULL, options, request->unwanted,
+                                                   taken_path, (char *[]){EXIT_OPTION, NULL}});
     child_request child = {.argv = line,
                            .directory = request->directory,
                            .time_limit_s = request->time_limit_s,
