@@ -53,11 +53,24 @@ static bool give_up(session *state, const char *death, const char *lateness)
     return false;
 }
 
+/* The shell's statuses for a command that it cannot execute, and cannot find. */
+static bool could_not_start(const child_result *command)
+{
+    return command->ending == CHILD_EXITED && (command->status == 126 || command->status == 127);
+}
+
 static bool await_ready(session *state, char *command)
 {
     while (can_go_on(state)) {
         if (command == NULL || run_command(state, command))
             return true;
+        const child_result *last = &state->run->last_command;
+        if (could_not_start(last)) {
+            state->run->mishap =
+                g_strdup_printf("cannot be checked: the command of --ready is not %s (exit status %d)",
+                                last->status == 127 ? "found" : "executable", last->status);
+            return false;
+        }
         child_await(state->service, child_clock_ms() + READY_INTERVAL_MS);
     }
     return give_up(state, "dies before it is ready", "never gets ready: --ready still fails");
