@@ -30,6 +30,8 @@ static void check_service(service_plan *service, const char *warm_ups)
     guint64 count = 1;
     if (service->load == NULL && (service->ready != NULL || warm_ups != NULL))
         fail_usage("%s needs --load", service->ready != NULL ? "--ready" : "--warm-up");
+    if (service->load != NULL && service->load[strspn(service->load, " \t\n")] == '\0')
+        fail_usage("--load needs a command, and this one is empty");
     if (warm_ups != NULL && !g_ascii_string_to_unsigned(warm_ups, 10, 0, MAX_WARM_UPS, &count, NULL))
         fail_usage("--warm-up is a number of loads from 0 to %d, not '%s'", MAX_WARM_UPS, warm_ups);
     service->warm_ups = (int)count;
