@@ -236,6 +236,9 @@ static void check_sizes(const char *heap_flags)
         const char *equals = strchr(*option, '=');
         if (!size_parse(g_str_has_prefix(*option, "-XX:") ? equals + 1 : *option + strlen("-Xmx"), &bytes))
             fail_usage("'%s' does not give a size. Write it as in -Xmx512m", *option);
+        if (bytes == 0 &&
+            (g_str_has_prefix(*option, "-Xmx") || g_str_has_prefix(*option, "-XX:MaxHeapSize=")))
+            fail_usage("'%s' leaves no heap. Give a size above 0", *option);
     }
 }
 
