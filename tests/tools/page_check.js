@@ -38,6 +38,63 @@ function checkCharts() {
     );
 }
 
+/** @param {Element} card @param {string} heading */
+const columnOf = (card, heading) =>
+    [...card.querySelectorAll(`[data-heading='${heading}']`)].map((cell) => cell.textContent ?? "");
+
+function checkCriteria() {
+    /** @type {[string, string, string, RegExp][]} */
+    const expected = [
+        ["Earlier", "Wall time", "wall time", /overhead$/],
+        ["LiveSet", "Wall time", "wall time", /overhead$/],
+        ["FixedTime", "Collector time for each GiB", "collector time per GiB", /^[\d.]+ ms\/GiB$/],
+        ["Ring", "The metric", "metric", /^\d+ ± 0%$/],
+        ["Service", "The metric", "metric", /^(0 ms|-2 ms ± 50%)$/],
+    ];
+    for (const [program, title, heading, value] of expected) {
+        const name = `Comparison of ${program}`;
+        const [chart, cells] = [findCard(name, title), findCard(name, "Every mode")];
+        check(findSection(name).querySelector(".card") === chart, `${name} leads with ${title}`);
+        check(cells.querySelectorAll("th")[1].textContent === heading, `${name} has ${heading} first`);
+        check(
+            columnOf(cells, heading).every((text) => value.test(text)),
+            `${name} has ${value}, not ${columnOf(cells, heading)}`,
+        );
+        check(
+            /overhead/i.test(cells.textContent ?? "") === (title === "Wall time"),
+            `${name} has overhead only if wall time judges`,
+        );
+        check(
+            /Wall time/.test(findSection(name).querySelector(".cards")?.textContent ?? "") !==
+                ["FixedTime", "Service"].includes(program),
+            `${name} charts wall time only if the work is the same`,
+        );
+    }
+    const drawn = Chart.getChart(
+        findCard("Comparison of Service", "The metric").getElementsByTagName("canvas")[0],
+    );
+    const means = drawn?.data.datasets
+        .filter((set) => set.label)
+        .map((set) => /** @type {Point} */ (set.data[0]).y);
+    check(means?.join() === "0,-2" && drawn?.scales.y.min === -2, `the metric is drawn, not ${means}`);
+    check(
+        /onerror=alert\(1\)> matched; higher is better/.test(
+            findCard("Comparison of Ring", "The metric").textContent ?? "",
+        ),
+        "a metric's pattern shows",
+    );
+}
+
+function checkTrials() {
+    const stored = findCard("Tuning for pause", "Predictions");
+    check(/Nothing was run/.test(stored.textContent ?? ""), "a stored recording is named");
+    check(/^[\d,]+$/.test(columnOf(stored, "young collections")[0]), "its predictions show");
+    const metrics = (/** @type {string} */ goal) =>
+        columnOf(findCard(`Tuning for ${goal}`, "Real runs"), "metric");
+    check(metrics("a metric")[0] === "2.5" + "2 runs", "a trial has the mean of its metric");
+    check(metrics("gc-time").length === 0, "only if there is one");
+}
+
 function checkCopyingStory() {
     const copying = findCard("gen.jsonl", "Collection 8");
     const atFirst = countPixels(copying, COLOURS.eden);
@@ -255,6 +312,8 @@ async function checkAll() {
     const failure = document.querySelector(".failure");
     check(failure === null, `no ${failure?.textContent}`);
     checkCharts();
+    checkCriteria();
+    checkTrials();
     checkCopyingStory();
     checkMarkingStory();
     checkOwnObjects();

@@ -7,6 +7,7 @@
  * @property {(value: number) => string} format
  * @property {number} [base] of a logarithmic axis
  * @property {number[]} [ticks] for it, other than the powers
+ * @property {number} [min] of a linear one, other than 0
  * @property {number} [max]
  * @typedef {import("chart.js").ChartDataset<"scatter", Point[]>} Series
  */
@@ -34,7 +35,7 @@ function powerTicks(scale, base) {
 }
 
 /** @param {Axis} axis @param {number[]} values */
-function scaleOptions({ title, format, base, max, ticks }, values) {
+function scaleOptions({ title, format, base, min = 0, max, ticks }, values) {
     const shared = {
         title: { display: true, text: title },
         ticks: {
@@ -53,7 +54,7 @@ function scaleOptions({ title, format, base, max, ticks }, values) {
             ...shared,
             ticks: { ...shared.ticks, stepSize },
             type: /** @type {const} */ ("linear"),
-            min: 0,
+            min,
             max,
         };
     }

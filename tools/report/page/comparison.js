@@ -2,10 +2,48 @@
 /* exported comparisonContents */
 
 /**
- * @param {Comparison} comparison @param {string} title @param {string} explanation
- * @param {"wall_ms" | "cpu_ms" | "collector_ms" | "stall_ms"} key
+ * @typedef {object} Criterion
+ * @property {"metric" | "collector_ms_per_gib"} key
+ * @property {string} title of its chart
+ * @property {string} explanation
+ * @property {Axis & {format: (value: Figure) => string}} axis whose title also heads its column
  */
-function timeAgainstHeapCard(comparison, title, explanation, key) {
+
+/** What ranks the cells, unless that is wall time. @param {Comparison} comparison @returns {Criterion | undefined} */
+function criterionOf({ judged_by: key, metric, cells }) {
+    if (key === "collector_ms_per_gib") {
+        return {
+            key,
+            title: "Collector time for each GiB allocated",
+            explanation:
+                "The runs may do different amounts of work, so wall time does not rank them. Lower is better.",
+            axis: { title: "collector time per GiB", format: (ms) => withUnit(ms, "ms/GiB") },
+        };
+    }
+    if (key === "metric" && metric) {
+        const unit = cells.find((cell) => cell.metric)?.metric_unit ?? "";
+        return {
+            key,
+            title: "The metric",
+            explanation: describeMetric(metric),
+            axis: {
+                title: "metric",
+                format: (value) => withUnit(value, unit),
+                min: Math.min(0, ...cells.map((cell) => cell.metric?.mean ?? 0)),
+            },
+        };
+    }
+    return undefined;
+}
+
+/** @param {Figure} value @param {string} unit */
+const withUnit = (value, unit) => (isKnown(value) ? `${formatNumber(value)} ${unit}`.trim() : UNKNOWN);
+
+/**
+ * @param {Comparison} comparison @param {string} title @param {string} explanation
+ * @param {"wall_ms" | "cpu_ms" | "collector_ms" | "stall_ms" | Criterion["key"]} key @param {Axis} axis
+ */
+function againstHeapCard(comparison, title, explanation, key, axis = { title: "time", format: formatTime }) {
     const datasets = comparison.modes.flatMap(({ name }, i) => {
         const colour = PALETTE[i % PALETTE.length];
         const times = comparison.cells.flatMap(({ mode, heap_bytes: x, [key]: time }) =>
@@ -46,7 +84,7 @@ function timeAgainstHeapCard(comparison, title, explanation, key) {
                     base: 2,
                     ticks: [...new Set(datasets.flatMap((set) => set.data.map((point) => point.x)))],
                 },
-                { title: "time", format: formatTime },
+                axis,
                 datasets,
             ),
         )
@@ -54,8 +92,11 @@ function timeAgainstHeapCard(comparison, title, explanation, key) {
 }
 
 /** @param {Interval} interval */
-const withMargin = ({ mean, high }) =>
-    formatTime(mean) + (high === null ? "" : ` ± ${formatPercent(high / mean - 1)}`);
+const marginOf = ({ mean, high }) =>
+    high === null || !mean ? "" : ` ± ${formatPercent(Math.abs(high / mean - 1))}`;
+
+/** @param {Interval} interval */
+const withMargin = (interval) => formatTime(interval.mean) + marginOf(interval);
 
 /** @param {Interval | null | undefined} time @param {Cell} cell */
 const withShareOfRun = (time, cell) => [
@@ -63,9 +104,28 @@ const withShareOfRun = (time, cell) => [
     shareOf(time?.mean, cell.wall_ms.mean, "the run"),
 ];
 
-/** A heading, and a cell's value with a remark on it. @type {[string, (cell: Cell) => string[]][]} */
+/** @typedef {[string, (cell: Cell) => string[]]} Column a heading, and a cell's value with a remark on it */
+
+/** @param {Criterion | undefined} criterion @returns {Column[]} */
+function leadingColumns(criterion) {
+    if (!criterion) {
+        return [
+            [
+                "wall time",
+                (cell) => [withMargin(cell.wall_ms), `${formatPercent(cell.wall_overhead)} overhead`],
+            ],
+        ];
+    }
+    // The margins go under the values, to make room for one more column.
+    const { key, axis } = criterion;
+    return [
+        [axis.title, ({ [key]: value }) => (value ? [axis.format(value.mean), marginOf(value)] : [UNKNOWN])],
+        ["wall time", (cell) => [formatTime(cell.wall_ms.mean), marginOf(cell.wall_ms)]],
+    ];
+}
+
+/** @type {Column[]} */
 const CELL_COLUMNS = [
-    ["wall time", (cell) => [withMargin(cell.wall_ms), `${formatPercent(cell.wall_overhead)} overhead`]],
     ["CPU time", (cell) => [withMargin(cell.cpu_ms), withShareOfRun(cell.cpu_ms, cell)[1]]],
     ["collector time", (cell) => withShareOfRun(cell.collector_ms, cell)],
     ["stalls, all threads", (cell) => withShareOfRun(cell.stall_ms, cell)],
@@ -81,10 +141,11 @@ const CELL_COLUMNS = [
 /** @param {Cell} cell */
 const cellHeading = (cell) => element("b", "", `${formatBytes(cell.heap_bytes)}, ${cell.mode}`);
 
-/** @param {Cell[]} cells @param {Cell[]} ran */
-function cellsCard(cells, ran) {
-    const columns = CELL_COLUMNS.filter(([, read]) => ran.some((cell) => read(cell)[0] !== UNKNOWN));
-    const absent = CELL_COLUMNS.filter((column) => !columns.includes(column)).map(([name]) => name);
+/** @param {Cell[]} cells @param {Cell[]} ran @param {Criterion | undefined} criterion */
+function cellsCard(cells, ran, criterion) {
+    const allColumns = [...leadingColumns(criterion), ...CELL_COLUMNS];
+    const columns = allColumns.filter(([, read]) => ran.some((cell) => read(cell)[0] !== UNKNOWN));
+    const absent = allColumns.filter((column) => !columns.includes(column)).map(([name]) => name);
     const rows = cells.map((cell) => [
         cellHeading(cell),
         ...(cell.outcome !== "ok"
@@ -97,8 +158,9 @@ function cellsCard(cells, ran) {
     return wideCard(
         card(
             "Every mode at every size",
-            "Overhead is wall time over the cheapest run observed. The share lost is the pauses and the stalls of " +
-                `the thread that stalled most. A dash is a figure that the runs did not give.`,
+            (criterion?.explanation ?? "Overhead is wall time over the cheapest run observed.") +
+                " The share lost is the pauses and the stalls of the thread that stalled most. " +
+                "A dash is a figure that the runs did not give.",
             table(["heap, mode", ...columns.map(([name]) => name)], rows),
             absent.length > 0 && note(`Not in this file: ${absent.join("; ")}.`),
         ),
@@ -210,7 +272,8 @@ function modesUtilisationCard({ modes }, ran) {
 /** @param {Comparison} comparison */
 function comparisonContents(comparison) {
     const ran = comparison.cells.filter((cell) => cell.outcome === "ok");
-    /** @type {[string, string, Parameters<typeof timeAgainstHeapCard>[3]][]} */
+    const criterion = criterionOf(comparison);
+    /** @type {[string, string, Parameters<typeof againstHeapCard>[3]][]} */
     const times = [
         ["Wall time", "Means, with 95% intervals. More room means fewer collections.", "wall_ms"],
         ["CPU time", "Of all threads: concurrent work shortens pauses, but is not free.", "cpu_ms"],
@@ -224,11 +287,21 @@ function comparisonContents(comparison) {
     return [
         ...opening(comparison),
         cards(
-            ...times.map((time) => timeAgainstHeapCard(comparison, ...time)),
+            criterion !== undefined &&
+                againstHeapCard(
+                    comparison,
+                    criterion.title,
+                    `${criterion.explanation} Means, with 95% intervals.`,
+                    criterion.key,
+                    criterion.axis,
+                ),
+            ...times
+                .filter(([, , key]) => key !== "wall_ms" || !comparison.work_varies)
+                .map((time) => againstHeapCard(comparison, ...time)),
             modesUtilisationCard(comparison, ran),
             causesCard(comparison),
-            runPartsCard(ran),
-            cellsCard(comparison.cells, ran),
+            !comparison.work_varies && runPartsCard(ran),
+            cellsCard(comparison.cells, ran, criterion),
         ),
     ];
 }

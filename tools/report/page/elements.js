@@ -1,5 +1,5 @@
 // The page's building blocks. Text reaches the document only as text nodes, never as markup.
-/* exported note, commandLine, opening, card, wideCard, cards, figures, table, annotated, swatch, legend, spacesLegend, generationsLegend */
+/* exported note, commandLine, opening, describeMetric, card, wideCard, cards, figures, table, annotated, swatch, legend, spacesLegend, generationsLegend */
 
 /** @typedef {Node | false} Part false for one that has nothing to show */
 
@@ -30,6 +30,9 @@ const opening = (result) => [
     element("p", "quiet", commandLine(result.command.join(" "))),
     element("div", "verdict", ...result.verdict.map((sentence) => element("p", "", sentence))),
 ];
+
+/** @param {Metric} metric */
+const describeMetric = ({ pattern, better }) => `The metric is what ${pattern} matched; ${better} is better.`;
 
 /** @param {string} title @param {string} explanation @param {...Part} contents */
 const card = (title, explanation, ...contents) =>

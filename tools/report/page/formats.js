@@ -1,5 +1,5 @@
 // Numbers as text, each with its unit. One that is not known becomes UNKNOWN, never 0.
-/* exported UNKNOWN, isKnown, total, formatBytes, formatTime, formatPercent, formatCount, plural, shareOf, listOf */
+/* exported UNKNOWN, isKnown, total, formatNumber, formatBytes, formatTime, formatPercent, formatCount, plural, shareOf, listOf */
 
 const UNKNOWN = "–";
 
@@ -17,6 +17,9 @@ const ifKnown = (value, format) => (isKnown(value) ? format(value) : UNKNOWN);
 /** @param {number} value */
 const threeDigits = (value) =>
     String(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+
+/** @param {Figure} value */
+const formatNumber = (value) => ifKnown(value, threeDigits);
 
 /** @param {Figure} bytes */
 const formatBytes = (bytes) =>

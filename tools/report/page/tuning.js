@@ -64,8 +64,15 @@ function tuningMapCard(tuning) {
     );
 }
 
+/** @param {Setting} trial */
+function metricCell({ results = [] }) {
+    const values = results.filter(isKnown);
+    const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+    return annotated(formatNumber(mean), plural(values.length, "run"));
+}
+
 /** @param {Tuning} tuning */
-function trialsCard({ trials, pick }) {
+function trialsCard({ trials, pick, stored, metric }) {
     // Without priced_pause_ms, a result has that figure under pause_ms, and no timed one.
     const hasTimedPauses = trials[0].measured?.priced_pause_ms !== undefined;
     /** @type {[string, keyof Counts, (value: Figure) => string][]} */
@@ -78,24 +85,42 @@ function trialsCard({ trials, pick }) {
         ["collector time", "collector_ms", formatTime],
         [hasTimedPauses ? "longest pause" : "modelled pause", "pause_ms", formatTime],
     ];
-    const columns = allColumns.filter(([, key]) => trials.some((trial) => isKnown(trial.measured?.[key])));
-    const rows = trials.map(({ flags, measured, predicted, failure }, i) => [
-        element("div", "", i === pick && element("b", "", "recommended: "), commandLine(flags || "defaults")),
-        ...(measured === undefined
-            ? [failure ?? "not run"]
-            : columns.map(([, key, format]) =>
-                  annotated(
-                      format(measured[key]),
-                      isKnown(predicted?.[key]) ? `predicted ${format(predicted?.[key])}` : "",
-                  ),
-              )),
-    ]);
+    const shown = stored ? "predicted" : "measured";
+    const columns = allColumns.filter(([, key]) => trials.some((trial) => isKnown(trial[shown]?.[key])));
+    const rows = trials.map((trial, i) => {
+        const { flags, [shown]: counts, predicted, failure } = trial;
+        return [
+            element(
+                "div",
+                "",
+                i === pick && element("b", "", "recommended: "),
+                commandLine(flags || "defaults"),
+            ),
+            ...(counts === undefined
+                ? [failure ?? (stored ? "no prediction" : "not run")]
+                : [
+                      ...(metric ? [metricCell(trial)] : []),
+                      ...columns.map(([, key, format]) =>
+                          annotated(
+                              format(counts[key]),
+                              !stored && isKnown(predicted?.[key])
+                                  ? `predicted ${format(predicted?.[key])}`
+                                  : "",
+                          ),
+                      ),
+                  ]),
+        ];
+    });
     return wideCard(
         card(
-            "Real runs",
-            "What each run gave, and under it what was predicted. A modelled time is the work that the run " +
-                "counted, priced at this program's own rates.",
-            table(["flags", ...columns.map(([name]) => name)], rows),
+            stored ? "Predictions" : "Real runs",
+            stored
+                ? "Nothing was run: every figure is predicted from a stored recording."
+                : "What each run gave, and under it what was predicted. A modelled time is the work that the run " +
+                      "counted, priced at this program's own rates.",
+            table(["flags", ...(metric ? ["metric"] : []), ...columns.map(([name]) => name)], rows),
+            metric !== undefined &&
+                note(`${describeMetric(metric)} It is a mean, and in ms if it is a time.`),
         ),
     );
 }

@@ -170,18 +170,23 @@ interface Setting {
     predicted?: Counts;
     measured?: Counts;
     failure?: string;
+    results?: (number | null)[];
 }
+
+type Metric = { pattern: string; better: string };
 
 interface Tuning {
     format: "tenure-tune";
     command: string[];
     goal: string;
     vm: string;
+    stored?: boolean;
+    metric?: Metric;
     verdict: string[];
     flags: string;
     pick: number;
     trials: Setting[];
-    map: Required<Omit<Setting, "measured" | "failure">>[];
+    map: Required<Omit<Setting, "measured" | "failure" | "results">>[];
     survival: Survival;
     sites: Site[];
 }
@@ -196,6 +201,9 @@ interface Cell {
     wall_ms: Interval;
     cpu_ms: Interval;
     collector_ms: Interval | null;
+    collector_ms_per_gib?: Interval | null;
+    metric?: Interval | null;
+    metric_unit?: string;
     stall_ms?: Interval | null;
     stall_max_ms?: number | null;
     lost_share?: number | null;
@@ -218,6 +226,9 @@ interface Comparison {
     command: string[];
     program: string;
     verdict: string[];
+    metric?: Metric;
+    work_varies?: boolean;
+    judged_by?: "wall_ms" | "collector_ms_per_gib" | "metric";
     modes: { name: string }[];
     cells: Cell[];
     square?: Record<"neither" | "moving" | "generations" | "both", string>;
