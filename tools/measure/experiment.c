@@ -119,6 +119,7 @@ trial_request experiment_request(const experiment *setup, const vm_mode *mode, u
                            .time_limit_s = setup->time_limit_s,
                            .expected_status = setup->expected_status,
                            .unwanted = setup->unwanted,
+                           .restored = setup->restored,
                            .service = setup->service,
                            .metric = setup->metric};
 }

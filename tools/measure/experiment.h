@@ -11,8 +11,9 @@ typedef struct {
     const char *directory; /* NULL: ours */
     double time_limit_s;
     int expected_status;
-    char *json_path; /* or NULL */
-    GStrv unwanted;  /* under --exec, the prefixes of the options that were removed; otherwise NULL */
+    char *json_path;      /* or NULL */
+    GStrv unwanted;       /* under --exec, the prefixes of the options that were removed; otherwise NULL */
+    const char *restored; /* as in trial_request */
     service_plan service;
     metric_rule metric;
 } experiment;

@@ -115,19 +115,24 @@ static void read_metric(const trial_request *request, trial *run)
          g_regex_get_pattern(request->metric.pattern));
 }
 
-static void tell_of_taken_options(const trial *run)
+static void tell_of_taken_options(const trial *run, const char *restored)
 {
     static bool was_said;
-    if (run->taken != NULL && !was_said)
-        note("leaving out the command's %s: each run gets its own", run->taken);
-    was_said |= run->taken != NULL;
+    g_auto(GStrv) words = g_strsplit(run->taken ?: "", " ", -1);
+    g_autoptr(GString) lost = g_string_new(NULL);
+    for (char **word = words; *word != NULL; word++)
+        if (restored == NULL || !g_str_has_prefix(*word, restored))
+            g_string_append_printf(lost, " %s", *word);
+    if (lost->len > 0 && !was_said)
+        note("leaving out the command's%s: each run gets its own", lost->str);
+    was_said |= lost->len > 0;
 }
 
 trial trial_run(const trial_request *request)
 {
     trial run = {0};
     launch(request, &run);
-    tell_of_taken_options(&run);
+    tell_of_taken_options(&run, request->restored);
     g_autoptr(GError) error = NULL;
     if (!request->unobserved && run.child.ending != CHILD_INTERRUPTED)
         run_logs_read(request, &run, &error);

@@ -20,6 +20,7 @@ typedef struct {
     /* Not NULL if the program is any command, and the options are for its javas: the prefixes of those to
      * take from them. */
     char *const *unwanted;
+    const char *restored; /* or NULL: the prefix of those unwanted that the caller will give back */
     service_plan service; /* its load is NULL for a program that ends by itself */
     metric_rule metric;
 } trial_request;

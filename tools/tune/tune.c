@@ -57,6 +57,8 @@ static void choose_vm(tuning *state, const char *name)
     } else if (g_ascii_strcasecmp(name, "java") == 0) {
         g_autofree char *named = experiment_remove_options(&state->setup, collectors);
         hotspot_choose_collector(state, named);
+        /* If none is named here, the script's own collector is tuned. */
+        state->setup.restored = state->names_collector ? tuning_collector_flag(state) : "-XX:+Use";
     } else {
         fail_usage("--vm must be tenure or java, not '%s'", name);
     }
