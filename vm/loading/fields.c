@@ -5,16 +5,11 @@
 #include <string.h>
 
 static const vm_member_name injected_fields[] = {
-    {JAVA_CLASS, "vm_class", "J"},
-    {JAVA_CLASS, "cells", "Ljava/lang/Object;"},
-    {JAVA_CLASS_LOADER, "vm_loader", "J"},
-    {JAVA_CLASS_LOADER, "cells", "Ljava/lang/Object;"},
-    {JAVA_MEMBER_NAME, "vm_target", "J"},
-    {JAVA_METHOD_HANDLE, "vm_forms", "Ljava/lang/Object;"},
-    {JAVA_CALL_SITE, "vm_is_folded", "Z"},
-    {JAVA_CALL_SITE, "vm_changes", "B"},
-    {GUEST_PTR, "address", "J"},
-    {0},
+    {JAVA_CLASS, "vm_class", "J"},         {JAVA_CLASS, "cells", "Ljava/lang/Object;"},
+    {JAVA_CLASS_LOADER, "vm_loader", "J"}, {JAVA_CLASS_LOADER, "cells", "Ljava/lang/Object;"},
+    {JAVA_MEMBER_NAME, "vm_target", "J"},  {JAVA_METHOD_HANDLE, "vm_forms", "Ljava/lang/Object;"},
+    {JAVA_CALL_SITE, "vm_is_folded", "Z"}, {JAVA_CALL_SITE, "vm_changes", "B"},
+    {GUEST_PTR, "address", "J"},           {0},
 };
 
 /* In the order of preference, which keeps references together. */
