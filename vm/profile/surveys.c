@@ -24,6 +24,7 @@
 
 /* As shares of all that has been allocated. */
 static const double stage_starts[] = {0.5, 0.65, 0.8};
+#define STAGES COUNT_OF(stage_starts)
 
 typedef struct {
     uint64_t time_ns, allocated_bytes, live_bytes;
@@ -39,7 +40,7 @@ struct live_history {
     estimate *estimates; /* by survey; any after `count` are zero */
     size_t count;
     /* Of the latest survey. */
-    double recent_variance; /* the part from samples born in the second half */
+    double recent_variance[STAGES]; /* the part from samples born since each stage began */
     size_t sample_count, samples_passed;
     json_t *path; /* NULL unless it keeps growing */
     live_history *next;
@@ -85,7 +86,7 @@ static live_history *history_of(const sample *taken)
     return *history;
 }
 
-static void count_sample(const sample *alive, uint64_t half_way_bytes)
+static void count_sample(const sample *alive, const size_t *stage_surveys)
 {
     live_history *history = history_of(alive);
     while (history->count < survey_count)
@@ -93,30 +94,36 @@ static void count_sample(const sample *alive, uint64_t half_way_bytes)
     double weight = (double)alive->weight_bytes, variance = weight * fmax(0, weight - alive->size_bytes);
     history->estimates[survey_count - 1].bytes += alive->weight_bytes;
     history->estimates[survey_count - 1].variance += variance;
-    history->recent_variance += alive->birth_bytes >= half_way_bytes ? variance : 0;
+    for (size_t stage = 0; stage < STAGES; stage++)
+        if (alive->birth_bytes >= surveys[stage_surveys[stage]].allocated_bytes)
+            history->recent_variance[stage] += variance;
     history->sample_count++;
     surveys[survey_count - 1].live_bytes += alive->weight_bytes;
 }
 
-/* The samples that lived throughout are in both totals, so only the others add to the error. */
-static bool keeps_growing(const live_history *history)
+/* Samples that lived throughout are in both totals, so they add nothing to the error of the difference. */
+static double variance_of_dead(const live_history *history, const size_t *stage_surveys, size_t stage)
 {
-    estimate first = estimate_at(history, survey_at(stage_starts[0])),
-             last = estimate_at(history, survey_count - 1);
-    double growth = (double)last.bytes - (double)first.bytes,
-           lasting_variance = last.variance - history->recent_variance;
-    double error = sqrt(history->recent_variance + fmax(0, first.variance - lasting_variance));
+    double lasting = estimate_at(history, survey_count - 1).variance - history->recent_variance[stage];
+    return fmax(0, estimate_at(history, stage_surveys[stage]).variance - lasting);
+}
+
+static bool keeps_growing(const live_history *history, const size_t *stage_surveys)
+{
+    double bytes[STAGES + 1];
+    for (size_t stage = 0; stage <= STAGES; stage++)
+        bytes[stage] =
+            (double)estimate_at(history, stage < STAGES ? stage_surveys[stage] : survey_count - 1).bytes;
+    double growth = bytes[STAGES] - bytes[0];
+    double error = sqrt(history->recent_variance[0] + variance_of_dead(history, stage_surveys, 0));
     if (growth < LEAST_GROWTH_BYTES || growth < LEAST_STANDARD_ERRORS * error)
         return false;
-    for (size_t stage = 0; stage < COUNT_OF(stage_starts); stage++) {
-        estimate start = estimate_at(history, survey_at(stage_starts[stage]));
-        estimate end = stage + 1 < COUNT_OF(stage_starts)
-                           ? estimate_at(history, survey_at(stage_starts[stage + 1]))
-                           : last;
-        if ((double)end.bytes - (double)start.bytes < LEAST_SHARE_OF_A_STAGE * growth)
+    for (size_t stage = 0; stage < STAGES; stage++)
+        if (bytes[stage + 1] - bytes[stage] < LEAST_SHARE_OF_A_STAGE * growth)
             return false;
-    }
-    return true;
+    /* A cache that filled late has grown. Since then it has only replaced what died, which errs twice. */
+    double churn_error = sqrt(2 * variance_of_dead(history, stage_surveys, STAGES - 1));
+    return bytes[STAGES] - bytes[STAGES - 1] >= LEAST_STANDARD_ERRORS * churn_error;
 }
 
 static void add_step(void *paths, size_t index, const char *step)
@@ -154,14 +161,16 @@ void surveys_take(vm_thread *thread, const sample *samples, size_t count, uint64
             (live_history){.estimates = history->estimates, .count = history->count, .next = history->next};
     }
     OBJECT_BITS(reachable) = objects_reachable(thread, REACH_STRONGLY);
-    uint64_t half_way_bytes = surveys[survey_at(stage_starts[0])].allocated_bytes;
+    size_t stage_surveys[STAGES];
+    for (size_t stage = 0; stage < STAGES; stage++)
+        stage_surveys[stage] = survey_at(stage_starts[stage]);
     for (const sample *each = samples; each < samples + count; each++)
         if (object_bits_has(&reachable, gc_followed(each->object)))
-            count_sample(each, half_way_bytes);
+            count_sample(each, stage_surveys);
 
     size_t growing_count = 0;
     for (live_history *history = histories; history != NULL; history = history->next) {
-        history->path = keeps_growing(history) ? json_array() : NULL;
+        history->path = keeps_growing(history, stage_surveys) ? json_array() : NULL;
         growing_count += history->path != NULL;
     }
     if (growing_count > 0)
