@@ -12,9 +12,15 @@ typedef enum {
     STARTUP = 8,
     TWINS = 16,    /* workloads that are also written in C and Go */
     LONG = 32,     /* real libraries, for some seconds */
-    HELD_OUT = 64, /* long jobs that nothing is tuned to */
+    HELD_OUT = 64, /* nothing is tuned to these */
     KERNELS = 128,
-    SERVER = 256
+    SERVER = 256,
+    SHAPES = 512, /* more workloads that collect, of other shapes */
+    /* A program with a "// smallest heap:" line comes again in each of these, with no sizes of its own. */
+    TIGHT_HEAP = 1024,
+    MEDIUM_HEAP = 2048,
+    ROOMY_HEAP = 4096,
+    DEFAULT_HEAP = 8192
 } subject_group;
 
 typedef struct {
@@ -23,11 +29,12 @@ typedef struct {
     unsigned groups;
     java_command *command;
     const char *directory;
+    const char *remark; /* follows its name in a table; or NULL */
 } subject;
 
 GPtrArray *subjects_load(void);
 
-typedef enum { TENURE, HOTSPOT_17, HOTSPOT_NEWEST, TWIN_IN_C, TWIN_ON_BOEHM, TWIN_IN_GO } runner;
+typedef enum { TENURE, HOTSPOT, TWIN_IN_C, TWIN_ON_BOEHM, TWIN_IN_GO } runner;
 
 typedef struct contender {
     const char *name;
@@ -68,6 +75,8 @@ typedef struct series {
     char *failure, *output_digest; /* or NULL */
 } series;
 
+/* Gives both sides the newest JDK, unless TENURE_JDK names one. */
+void runners_choose_jdk(void);
 /* Says so, once, if not. */
 bool runner_is_present(runner which);
 /* Adds one sample of each measure, or sets `failure`. */

@@ -97,7 +97,8 @@ static void run_subject(const session *bench, const subject *program, const GPtr
 /* Returns ours over the best rival's, or just ours when there is no rival. */
 static double add_subject_row(table *rows, const session *bench, const contest *match, const subject *program)
 {
-    table_row(rows, "%s%s", program->name, program->groups & HELD_OUT ? " (held out)" : "");
+    table_row(rows, "%s%s%s", program->name, program->remark ?: "",
+              program->groups & HELD_OUT ? " (held out)" : "");
     double ours = NAN, best = NAN;
     for (const contender *const *side = match->sides; *side != NULL; side++) {
         series *runs = series_find(bench, program, *side);
@@ -186,6 +187,7 @@ int main(int argc, char **argv)
     if (repeats < 1 || repeats > 1000)
         fail_usage("-n must be from 1 to 1000");
 
+    runners_choose_jdk();
     GPtrArray *subjects = choose_subjects(only), *chosen = choose_contests(parts), *all = g_ptr_array_new();
     session bench = {subjects, repeats, limit_s, all};
     for (size_t i = 0; i < subjects->len; i++)

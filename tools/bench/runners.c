@@ -12,15 +12,12 @@
 /* Of a rival's peak memory, what a twin's heap may take. The rest is for side tables and the process. */
 #define HEAP_SHARE 0.94
 
-static const jdk *newest_jdk(void)
+void runners_choose_jdk(void)
 {
-    static const jdk *newest;
-    if (newest == NULL) {
-        newest = jdk_find(NEWEST_RELEASE) ?: jdk_hosted();
-        note("HotSpot's collectors are those of JDK %s%s", newest->version,
-             newest == jdk_hosted() ? ", because JDK " G_STRINGIFY(NEWEST_RELEASE) " is not installed" : "");
-    }
-    return newest;
+    const jdk *newest = jdk_find(NEWEST_RELEASE);
+    if (newest != NULL)
+        g_setenv("TENURE_JDK", newest->home, FALSE);
+    note("both VMs use JDK %s", jdk_hosted()->version);
 }
 
 static char *build_go_twins(void)
@@ -90,9 +87,7 @@ static trial run_java(const series *runs, char **words, double time_limit_s)
     for (char **option = runs->subject->command->options; *option != NULL; option++)
         if (side->fixes_heap && least_heap == NULL && g_str_has_prefix(*option, "-Xmx"))
             least_heap = g_strconcat("-Xms", *option + strlen("-Xmx"), NULL);
-    const jdk *hotspot = side->runner == TENURE       ? NULL
-                         : side->runner == HOTSPOT_17 ? jdk_hosted()
-                                                      : newest_jdk();
+    const jdk *hotspot = side->runner == HOTSPOT ? jdk_hosted() : NULL;
     return trial_run(&(trial_request){.command = runs->subject->command,
                                       .mode = &(vm_mode){(char *)side->name, hotspot, words},
                                       .options = (char *[]){least_heap, NULL},

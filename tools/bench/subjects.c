@@ -27,8 +27,8 @@ static char *missing_jar(const java_command *command)
     return NULL;
 }
 
-/* `added` lacks only its command. One that cannot run joins no group. */
-static void add_subject(GPtrArray *subjects, subject added, const char *line)
+/* `added` lacks only its command. One that cannot run joins no group, and gives false. */
+static bool add_subject(GPtrArray *subjects, subject added, const char *line)
 {
     g_auto(GStrv) words = NULL;
     if (!g_shell_parse_argv(line, NULL, &words, NULL))
@@ -40,6 +40,7 @@ static void add_subject(GPtrArray *subjects, subject added, const char *line)
         added.groups = 0;
     }
     g_ptr_array_add(subjects, g_memdup2(&added, sizeof added));
+    return missing == NULL;
 }
 
 static unsigned workload_groups(const char *name)
@@ -70,6 +71,26 @@ static char *class_path(const char *classes, char *const *lines)
     return g_string_free(path, FALSE);
 }
 
+/* In multiples of its smallest heap, and with no options for sizes at all. */
+static void add_in_each_heap(GPtrArray *subjects, const subject *program, const char *line,
+                             double smallest_mib)
+{
+    static const struct {
+        subject_group group;
+        double factor; /* 0: no options */
+    } heaps[] = {{TIGHT_HEAP, 1.5}, {MEDIUM_HEAP, 3}, {ROOMY_HEAP, 6}, {DEFAULT_HEAP, 0}};
+    g_autoptr(GRegex) own_sizes = g_regex_new("-Xm[snx]\\S+", 0, 0, NULL);
+    g_autofree char *unsized = g_regex_replace_literal(own_sizes, line, -1, 0, "", 0, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(heaps); i++) {
+        subject resized = *program;
+        resized.groups = heaps[i].group | (program->groups & HELD_OUT);
+        resized.remark =
+            heaps[i].factor > 0 ? g_strdup_printf(" -Xmx%.0fm", heaps[i].factor * smallest_mib) : "";
+        g_autofree char *sized = g_strconcat(resized.remark, " ", unsized, NULL);
+        add_subject(subjects, resized, sized);
+    }
+}
+
 /* `classes` is a folder of the build. With no `groups`, each file's name decides. */
 static void add_java_files(GPtrArray *subjects, const char *folder, const char *classes, unsigned groups)
 {
@@ -85,9 +106,11 @@ static void add_java_files(GPtrArray *subjects, const char *folder, const char *
         *strrchr(name, '.') = '\0';
         g_autofree char *path = class_path(classes, lines);
         g_autofree char *line = g_strdup_printf("%s -cp %s %s", flags, path, name);
-        subject added = {name, g_path_get_basename(folder), groups ?: workload_groups(name), NULL,
-                         BENCH_BUILD};
-        add_subject(subjects, added, line);
+        subject added = {
+            name, g_path_get_basename(folder), groups ?: workload_groups(name), NULL, BENCH_BUILD, NULL};
+        const char *smallest = directive(lines, "// smallest heap:");
+        if (add_subject(subjects, added, line) && smallest != NULL)
+            add_in_each_heap(subjects, &added, line, g_ascii_strtod(smallest, NULL));
     }
     globfree(&paths);
 }
@@ -98,7 +121,8 @@ static void add_jobs(GPtrArray *subjects)
     for (char **line = lines; *line != NULL; line++) {
         g_auto(GStrv) parts = g_strsplit(*line, ": ", 2);
         if (**line != '#' && g_strv_length(parts) == 2)
-            add_subject(subjects, (subject){g_strdup(parts[0]), "jobs", JOBS, NULL, BENCH_SOURCES "/jobs"},
+            add_subject(subjects,
+                        (subject){g_strdup(parts[0]), "jobs", JOBS, NULL, BENCH_SOURCES "/jobs", NULL},
                         parts[1]);
     }
 }
@@ -107,6 +131,8 @@ GPtrArray *subjects_load(void)
 {
     GPtrArray *subjects = g_ptr_array_new();
     add_java_files(subjects, "workloads", "workloads", 0);
+    add_java_files(subjects, "programs/shapes", "programs", SHAPES);
+    add_java_files(subjects, "programs/held-out-shapes", "programs", SHAPES | HELD_OUT);
     add_jobs(subjects);
     add_java_files(subjects, "programs/long", "programs", LONG);
     add_java_files(subjects, "programs/held-out", "programs", LONG | HELD_OUT);

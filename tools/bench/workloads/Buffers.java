@@ -1,4 +1,5 @@
 // flags: -Xmx256m -Xmn64m
+// smallest heap: 98m
 import java.util.Arrays;
 
 /** Buffers from 64 bytes to 1 MiB that grow by copying and are dropped at random. Argument: steps. */

@@ -1,4 +1,5 @@
 // flags: -Xmx256m -Xmn64m
+// smallest heap: 52m
 /** Long linked lists, which a collector can only follow one link at a time. Argument: lists. */
 public class Chains {
     static final class Link {

@@ -1,4 +1,5 @@
 // flags: -Xmx256m -Xmn64m
+// smallest heap: 30m
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,5 @@
 // flags: -Xmx256m -Xmn64m
+// smallest heap: 34m
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;

@@ -1,4 +1,5 @@
 // flags: -Xmx256m -Xmn64m
+// smallest heap: 22m
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

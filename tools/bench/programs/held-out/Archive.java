@@ -1,6 +1,7 @@
 // flags: -Xmx128m
 // jars: commons-compress.jar xz.jar (libcommons-compress-java libxz-java)
 // short: 2 1
+// smallest heap: 52m
 import java.io.*;
 import java.nio.charset.StandardCharsets;
 import java.util.*;

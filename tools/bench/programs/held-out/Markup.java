@@ -1,6 +1,7 @@
 // flags: -Xmx128m
 // jars: jsoup.jar (libjsoup-java)
 // short: 3
+// smallest heap: 4m
 import java.util.Random;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.*;

@@ -1,6 +1,7 @@
 // flags: -Xmx128m
 // jars: commons-math3.jar (libcommons-math3-java)
 // short: 1
+// smallest heap: 2m
 import java.util.*;
 import org.apache.commons.math3.fitting.*;
 import org.apache.commons.math3.fraction.BigFraction;

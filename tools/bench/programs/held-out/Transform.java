@@ -1,6 +1,7 @@
 // flags: -Xmx128m
 // jars: Saxon-HE.jar (libsaxonhe-java)
 // short: 1
+// smallest heap: 6m
 import java.io.*;
 import java.util.Random;
 import javax.xml.transform.stream.StreamSource;

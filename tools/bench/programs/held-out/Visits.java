@@ -1,6 +1,7 @@
 // flags: -Xmx128m
 // jars: guava.jar (libguava-java)
 // short: 1
+// smallest heap: 4m
 import com.google.common.base.*;
 import com.google.common.cache.*;
 import com.google.common.collect.*;

@@ -1,6 +1,7 @@
 // flags: -Xmx128m
 // jars: jackson-databind.jar jackson-core.jar jackson-annotations.jar (libjackson2-databind-java)
 // short: 300
+// smallest heap: 18m
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.math.BigDecimal;
 import java.util.*;

@@ -1,6 +1,7 @@
 // flags: -Xmx128m
 // jars: js.jar (rhino)
 // short: 1
+// smallest heap: 6m
 import org.mozilla.javascript.*;
 
 /** A scripting engine that generates classes as it goes: sorting, regular expressions, closures and objects. */
