@@ -107,6 +107,18 @@ START_TEST(a_full_collection_comes_when_old_fills_or_the_program_asks)
 }
 END_TEST
 
+START_TEST(a_full_collection_on_serial_also_pays_for_the_garbage_in_eden)
+{
+    g_autoptr(lifetimes) lives = record((program){.forced_at_mib = 400});
+    model gen = model_of(lives), serial = model_for_hotspot(&gen);
+    setting roomy = setting_of(UINT64_C(1200) << 20, UINT64_C(1000) << 20, 8, 15);
+    ck_assert_double_lt(model_predict(&gen, roomy, INFINITY).cost_ms, 1);
+    work on_serial = model_predict(&serial, roomy, INFINITY);
+    ck_assert_double_ge(on_serial.total.walked_bytes, 400 * MIB);
+    ck_assert_double_gt(on_serial.cost_ms, 100);
+}
+END_TEST
+
 START_TEST(garbage_survives_only_if_its_keeper_was_promoted)
 {
     program chains = {.is_kept = true};
@@ -252,6 +264,7 @@ RUN_TESTS("tuner model", what_dies_within_one_eden_is_copied_once_and_never_prom
           what_does_not_fit_the_survivor_space_is_promoted,
           a_lasting_object_is_copied_as_often_as_the_threshold_says,
           a_full_collection_comes_when_old_fills_or_the_program_asks,
+          a_full_collection_on_serial_also_pays_for_the_garbage_in_eden,
           garbage_survives_only_if_its_keeper_was_promoted, a_dead_chain_runs_on_from_one_promoted_link,
           a_promotion_that_fails_costs_more_than_what_it_moves,
           a_heap_that_starts_small_grows_at_full_collections,

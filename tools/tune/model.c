@@ -250,6 +250,8 @@ static void collect_full(replay *state, const moment *when, bool has_eden, bool 
 {
     double live_bytes = live_in_all(when) * state->with->size_scale;
     double young_bytes = fmin(live_young(state, when, false), live_bytes);
+    double used_bytes =
+        state->old_bytes + state->survivor_bytes + (has_eden ? (double)state->sizes.eden_bytes : 0);
     state->old_bytes = live_bytes - young_bytes;
     double promoted_bytes = fmin(young_bytes, fmax(old_room(state), 0));
     state->old_bytes += promoted_bytes;
@@ -274,6 +276,7 @@ static void collect_full(replay *state, const moment *when, bool has_eden, bool 
                             .marked_bytes = live_bytes,
                             .adjusted_bytes = state->stranded_bytes > 0 ? live_bytes : 0,
                             .slid_bytes = state->stranded_bytes,
+                            .walked_bytes = state->with->is_hotspot ? used_bytes : 0,
                             .promoted_bytes = state->with->is_hotspot ? 0 : promoted_bytes,
                             .cards_scanned = promoted_bytes * state->with->cards_per_byte},
                    &state->with->prices, 0);

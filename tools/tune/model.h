@@ -14,12 +14,12 @@ typedef struct {
 /* The sizes are those that the VM would choose for these options. */
 setting setting_of(uint64_t heap_bytes, uint64_t young_bytes, unsigned survivor_ratio, unsigned threshold);
 
-/* The last two are for a full collection that finds old too small: it then goes over the live objects
- * again to adjust their references, and slides some down within the young spaces. */
+/* A full collection that finds old too small goes over the live objects again to adjust their references,
+ * and slides some down within the young spaces. Serial's also walks over every object, live or dead. */
 /* clang-format off */
 #define WORK_COUNTS(X)                                                                \
     X(young_collections) X(full_collections) X(survived_bytes) X(promoted_bytes)      \
-    X(marked_bytes) X(cards_scanned) X(adjusted_bytes) X(slid_bytes)
+    X(marked_bytes) X(cards_scanned) X(adjusted_bytes) X(slid_bytes) X(walked_bytes)
 /* clang-format on */
 #define AS_DOUBLE(name) double name;
 

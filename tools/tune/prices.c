@@ -20,6 +20,7 @@
 /* HotSpot's header is 4 bytes longer, and its full collection makes four passes. */
 #define HOTSPOT_EXTRA_BYTES 4
 #define HOTSPOT_MARKED_BYTE 1.5
+#define HOTSPOT_WALKED_BYTE 0.25
 
 static double price_of(counts figures, const counts *prices)
 {
@@ -68,7 +69,8 @@ static counts count_pause(const json_t *pause)
                     .marked_bytes = marked_bytes,
                     .cards_scanned = count_at(pause, "cards_scanned"),
                     .adjusted_bytes = slid_bytes > 0 ? marked_bytes : 0,
-                    .slid_bytes = slid_bytes};
+                    .slid_bytes = slid_bytes,
+                    .walked_bytes = says_marked ? 0 : spaces_total(pause, "used_before")};
 }
 
 /* On a busy machine a pause is stretched by waiting, which its CPU time leaves out. */
@@ -139,6 +141,7 @@ static counts measure_prices(const lifetimes *lives, const gc_history *recording
     counts fixed = {.young_collections = emptiest_young_ms(defaults, copying, guess_ms)};
     fixed.full_collections = fmax(fixed.young_collections, FULL_COLLECTION_MS);
     double copy_ms = rate_ms(defaults, "Young", fixed, copying, guess_ms);
+    fixed.walked_bytes = defaults->is_log ? HOTSPOT_WALKED_BYTE * copy_ms : 0;
     double mark_ms = defaults->is_log
                          ? rate_ms(defaults, "Full", fixed, marking, HOTSPOT_MARKED_BYTE * copy_ms)
                          : rate_ms(recording, "Full", fixed, marking, guess_ms / 2);
@@ -149,7 +152,8 @@ static counts measure_prices(const lifetimes *lives, const gc_history *recording
                     .marked_bytes = mark_ms,
                     .cards_scanned = CARD * copy_ms,
                     .adjusted_bytes = defaults->is_log ? 0 : mark_ms,
-                    .slid_bytes = copy_ms};
+                    .slid_bytes = copy_ms,
+                    .walked_bytes = fixed.walked_bytes};
 }
 
 /* HotSpot's log ends at its last collection, half an Eden short of the end on average. */
@@ -207,5 +211,6 @@ model model_for_hotspot(const model *for_gen)
     serial.allocation_scale *= serial.size_scale;
     serial.slot_waste = serial.prices.adjusted_bytes = 0;
     serial.prices.marked_bytes = HOTSPOT_MARKED_BYTE * serial.prices.survived_bytes;
+    serial.prices.walked_bytes = HOTSPOT_WALKED_BYTE * serial.prices.survived_bytes;
     return serial;
 }
