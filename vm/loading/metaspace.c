@@ -6,13 +6,15 @@
 /* Dead classes take little of the heap, so their metadata must bring on collections of its own. */
 #define FIRST_COLLECTION_BYTES ((size_t)64 << 20)
 
-static size_t used_bytes, peak_bytes;
+static size_t used_bytes, peak_bytes, exempt_bytes;
 static size_t collection_bytes = FIRST_COLLECTION_BYTES;
 
 void metaspace_account(const vm_class *class, ptrdiff_t change_bytes)
 {
-    if (class->is_exempt)
+    if (class->is_exempt) {
+        __atomic_add_fetch(&exempt_bytes, (size_t)change_bytes, __ATOMIC_RELAXED);
         return;
+    }
     size_t now = __atomic_add_fetch(&used_bytes, (size_t)change_bytes, __ATOMIC_RELAXED);
     if (now > metaspace_peak_bytes())
         __atomic_store_n(&peak_bytes, now, __ATOMIC_RELAXED);
@@ -21,6 +23,11 @@ void metaspace_account(const vm_class *class, ptrdiff_t change_bytes)
 size_t metaspace_used_bytes(void)
 {
     return __atomic_load_n(&used_bytes, __ATOMIC_RELAXED);
+}
+
+size_t metaspace_exempt_bytes(void)
+{
+    return __atomic_load_n(&exempt_bytes, __ATOMIC_RELAXED);
 }
 
 size_t metaspace_peak_bytes(void)

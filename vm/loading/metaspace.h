@@ -15,6 +15,7 @@ const char *metaspace_copy_text(vm_class *class, const char *text);
 
 size_t metaspace_used_bytes(void);
 size_t metaspace_peak_bytes(void);
+size_t metaspace_exempt_bytes(void); /* what those two leave out */
 
 /* Makes room for a class file, unloading classes if need be, or throws OutOfMemoryError. */
 bool metaspace_make_room(vm_thread *thread, size_t size_bytes);

@@ -68,6 +68,7 @@ static json_t *with_stats(json_t *object, const gc_stats *stats)
 {
     with_fields(object, &gc_stats_record, stats);
     json_object_set_new(object, "metaspace_bytes", number(metaspace_used_bytes()));
+    json_object_set_new(object, "boot_metaspace_bytes", number(metaspace_exempt_bytes()));
     json_object_set_new(object, "compile_ms", milliseconds(COMPILED_TOTAL(cpu_ns)));
     json_object_set_new(object, "compiled_methods", number(COMPILED_TOTAL(methods)));
     json_object_set_new(object, "compiled_bytecode_bytes", number(COMPILED_TOTAL(bytecode_bytes)));
