@@ -45,6 +45,10 @@ void *bc_arena_allocate(bc_arena *arena, size_t size_bytes)
 {
     size_t rounded_bytes = (size_bytes + 7) & ~(size_t)7;
     if (arena->top == NULL || rounded_bytes > (size_t)(arena->limit - arena->top)) {
+        if (arena->supply != NULL) {
+            arena->reserved_bytes += rounded_bytes;
+            return arena->supply(rounded_bytes);
+        }
         size_t chunk_bytes = next_chunk_bytes(arena);
         /* A large request gets a chunk to itself and leaves the current one in use. */
         if (rounded_bytes >= chunk_bytes / 2)

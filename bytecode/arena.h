@@ -11,6 +11,8 @@ typedef struct {
     char *top, *limit;
     size_t reserved_bytes;
     bool is_lasting; /* set it to trade speed for less waste */
+    /* If set, gives zeroed memory for each request that finds no room, and that memory is never freed. */
+    void *(*supply)(size_t size_bytes);
 } bc_arena;
 
 /* Zeroed and 8-byte aligned. Ends the process with a message when malloc fails. */

@@ -54,16 +54,9 @@ bc_tag bc_tag_for_value(bc_text descriptor)
 
 const char *bc_constant_descriptor(const bc_class *class, uint16_t index)
 {
-    bc_tag tag = class->constants[index].tag;
+    bc_tag tag = bc_tag_at(class, index);
     return tag == BC_CONSTANT_DYNAMIC ? bc_member_ref_at(class, index).descriptor.chars
                                       : tags[tag].descriptor;
-}
-
-bc_member_ref bc_member_ref_at(const bc_class *class, uint16_t index)
-{
-    const bc_constant *ref = &class->constants[index], *name_and_type = &class->constants[ref->second];
-    return (bc_member_ref){ref->first, bc_utf8_at(class, name_and_type->first),
-                           bc_utf8_at(class, name_and_type->second)};
 }
 
 bc_bootstrap bc_bootstrap_at(const bc_class *class, uint16_t bootstrap_index)
@@ -136,13 +129,14 @@ bool bc_has_annotation(const bc_class *class, bc_attributes attributes, const ch
     return find_annotation(class, bc_reader_of(annotations, &guard, "annotation"), type);
 }
 
-int bc_line_at(const bc_class *class, const bc_code *code, uint32_t pc)
+int bc_line_at(const bc_class *class, const bc_member *method, uint32_t pc)
 {
     int line = -1;
     uint32_t nearest_pc = 0;
     bc_text name;
     bc_bytes table;
-    for (bc_attributes rest = code->attributes; bc_attribute_next(class, &rest, &name, &table);) {
+    for (bc_attributes rest = bc_member_code(method).attributes;
+         bc_attribute_next(class, &rest, &name, &table);) {
         if (!bc_text_is(name, "LineNumberTable"))
             continue;
         for (uint32_t at = 2; at + 4 <= table.length; at += 4) {

@@ -1,4 +1,6 @@
-/* A class file as data (JVMS 4). It points into the bytes that it was parsed from. */
+/* A class file as data (JVMS 4). It points into the bytes that it was parsed from, until bc_class_detach.
+ *
+ * A VM keeps these for every class, so constants and members are stored small, and read through functions. */
 #ifndef BYTECODE_CLASSFILE_H
 #define BYTECODE_CLASSFILE_H
 
@@ -95,8 +97,7 @@ typedef struct {
     uint16_t first, second; /* the entry's operands in file order; a UTF-8 entry's length is `first` */
     union {
         const char *chars;
-        uint64_t bits;  /* of a number; an int or float is in the low half */
-        void *resolved; /* of any other entry: NULL, and the host's to use */
+        uint64_t bits; /* of a number; an int or float is in the low half */
     };
 } bc_constant;
 
@@ -116,20 +117,27 @@ typedef struct {
 /* A field, a method or a record component. */
 typedef struct {
     uint16_t access, name_index, descriptor_index;
-    bc_attributes attributes;
-    bc_code code;
+    uint16_t code_number;      /* which of the attributes is Code, from 1; read it with bc_member_code */
+    const uint8_t *attributes; /* their count comes first; read them with bc_member_attributes */
 } bc_member;
+
+/* Marks the offset of a text that lies in a pool. */
+#define BC_SHARED_TEXT UINT32_C(0x80000000)
 
 typedef struct {
     uint16_t minor_version, major_version, access, this_index, super_index;
     uint16_t constant_count, interface_count, field_count, method_count, component_count;
-    const bc_constant *constants;
+    uint16_t bootstrap_count;
+    bool uses_preview; /* may be loaded only under --enable-preview */
+    /* By constant; read them with bc_constant_at. An operand is `first` above `second`, a number, half of a
+     * long one, or the offset of a text. */
+    const uint8_t *tags;
+    uint32_t *operands;
+    const uint8_t *texts[2]; /* the class's own, and the shared */
     const uint16_t *interfaces;
     const bc_member *fields, *methods;
     const bc_member *components; /* non-NULL just when there is a Record attribute */
     bc_attributes attributes;
-    bool uses_preview; /* may be loaded only under --enable-preview */
-    uint16_t bootstrap_count;
     const uint8_t *const *bootstraps; /* read with bc_bootstrap_at */
 } bc_class;
 
@@ -178,18 +186,84 @@ static inline bool bc_text_is(bc_text text, const char *literal)
 /* BC_CONSTANT_UNUSED for an index outside the pool. */
 static inline bc_tag bc_tag_at(const bc_class *class, uint32_t index)
 {
-    return index < class->constant_count ? class->constants[index].tag : BC_CONSTANT_UNUSED;
+    return index < class->constant_count ? class->tags[index] : BC_CONSTANT_UNUSED;
+}
+
+/* The text that starts at `chars`, after its length. */
+static inline bc_text bc_stored_text(const uint8_t *chars)
+{
+    return (bc_text){(const char *)chars, bc_u16(chars - sizeof(uint16_t))};
 }
 
 /* Index 0 gives an absent text, here and in bc_class_name_at. */
 static inline bc_text bc_utf8_at(const bc_class *class, uint16_t index)
 {
-    return (bc_text){class->constants[index].chars, class->constants[index].first};
+    if (class->tags[index] != BC_CONSTANT_UTF8)
+        return (bc_text){0};
+    uint32_t offset = class->operands[index];
+    return bc_stored_text(class->texts[offset / BC_SHARED_TEXT] + offset % BC_SHARED_TEXT);
+}
+
+static inline bc_constant bc_constant_at(const bc_class *class, uint32_t index)
+{
+    uint8_t tag = class->tags[index];
+    uint32_t operand = class->operands[index];
+    switch (tag) {
+    case BC_CONSTANT_UTF8: {
+        bc_text text = bc_utf8_at(class, (uint16_t)index);
+        return (bc_constant){tag, (uint16_t)text.length, .chars = text.chars};
+    }
+    case BC_CONSTANT_INTEGER:
+    case BC_CONSTANT_FLOAT:
+        return (bc_constant){tag, .bits = operand};
+    case BC_CONSTANT_LONG:
+    case BC_CONSTANT_DOUBLE:
+        return (bc_constant){tag, .bits = (uint64_t)operand << 32 | class->operands[index + 1]};
+    default:
+        return (bc_constant){tag, .first = (uint16_t)(operand >> 16), .second = (uint16_t)operand};
+    }
 }
 
 static inline bc_text bc_class_name_at(const bc_class *class, uint16_t index)
 {
-    return bc_utf8_at(class, class->constants[index].first);
+    return bc_utf8_at(class, (uint16_t)(class->operands[index] >> 16));
+}
+
+static inline bc_member_ref bc_member_ref_at(const bc_class *class, uint16_t index)
+{
+    uint32_t ref = class->operands[index], name_and_type = class->operands[(uint16_t)ref];
+    return (bc_member_ref){(uint16_t)(ref >> 16), bc_utf8_at(class, (uint16_t)(name_and_type >> 16)),
+                           bc_utf8_at(class, (uint16_t)name_and_type)};
+}
+
+static inline bc_attributes bc_attributes_at(const uint8_t *count)
+{
+    return (bc_attributes){bc_u16(count), count + sizeof(uint16_t)};
+}
+
+static inline bc_attributes bc_member_attributes(const bc_member *member)
+{
+    return bc_attributes_at(member->attributes);
+}
+
+/* All zeroes if the member has no code. */
+static inline bc_code bc_member_code(const bc_member *member)
+{
+    enum { HEADER_BYTES = 6, HANDLER_BYTES = 8 };
+    if (member->code_number == 0)
+        return (bc_code){0};
+    const uint8_t *body = bc_member_attributes(member).first + HEADER_BYTES;
+    for (uint32_t number = 1; number < member->code_number; number++)
+        body += bc_u32(body - sizeof(uint32_t)) + HEADER_BYTES;
+    bc_bytes bytes = {body + 8, bc_u32(body + 4)};
+    uint16_t handler_count = bc_u16(bytes.data + bytes.length);
+    const uint8_t *handlers = bytes.data + bytes.length + sizeof(uint16_t);
+    return (bc_code){.max_stack = bc_u16(body),
+                     .max_locals = bc_u16(body + 2),
+                     .bytes = bytes,
+                     .handler_count = handler_count,
+                     .handlers = handlers,
+                     .attributes = bc_attributes_at(handlers + (size_t)handler_count * HANDLER_BYTES)};
 }
 
 const char *bc_tag_name(bc_tag tag);
@@ -199,7 +273,6 @@ bool bc_tag_is_loadable(bc_tag tag);
 bc_tag bc_tag_for_value(bc_text descriptor);
 /* Where the descriptor of a loadable constant's value starts. */
 const char *bc_constant_descriptor(const bc_class *class, uint16_t index);
-bc_member_ref bc_member_ref_at(const bc_class *class, uint16_t index);
 bc_bootstrap bc_bootstrap_at(const bc_class *class, uint16_t bootstrap_index);
 /* Takes the first of the remaining attributes off; false when there is none. */
 bool bc_attribute_next(const bc_class *class, bc_attributes *remaining, bc_text *name, bc_bytes *body);
@@ -208,7 +281,7 @@ bool bc_attribute_next(const bc_class *class, bc_attributes *remaining, bc_text 
 bc_bytes bc_attribute_find(const bc_class *class, bc_attributes attributes, const char *name);
 /* Whether RuntimeVisibleAnnotations has one of this type, given as a descriptor. */
 bool bc_has_annotation(const bc_class *class, bc_attributes attributes, const char *type);
-int bc_line_at(const bc_class *class, const bc_code *code, uint32_t pc); /* -1 when unknown */
+int bc_line_at(const bc_class *class, const bc_member *method, uint32_t pc); /* -1 when unknown */
 
 /* The end of the well-formed field descriptor that starts at `type`. */
 const char *bc_descriptor_skip(const char *type);

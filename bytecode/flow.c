@@ -146,7 +146,7 @@ static void decode_instruction(const decoder *d, uint32_t pc, bc_instruction *ou
 
 static void decode_handlers(const decoder *d, bc_flow *flow)
 {
-    const bc_code *code = &flow->method->code;
+    const bc_code *code = &flow->code;
     bc_handler *handlers = BC_NEW(d->arena, bc_handler, code->handler_count);
     d->guard->pc = BC_NO_PC;
     d->guard->kind = BC_FORMAT_ERROR;
@@ -206,12 +206,15 @@ static void index_handlers(bc_arena *arena, bc_flow *flow, bc_guard *guard)
 
 static const bc_flow *decode(bc_arena *arena, bc_guard *guard, bool inlines)
 {
-    bc_bytes code = guard->method->code.bytes;
+    bc_code declared = bc_member_code(guard->method);
+    bc_bytes code = declared.bytes;
     BC_REQUIRE(guard, code.data != NULL, "There is no code");
     const decoder d = {arena, guard, code, BC_NEW(arena, uint16_t, code.length)};
     bc_flow *flow = BC_NEW(arena, bc_flow, 1);
-    *flow = (bc_flow){
-        .class = guard->class, .method = guard->method, .instruction_count = number_instructions(&d)};
+    *flow = (bc_flow){.class = guard->class,
+                      .method = guard->method,
+                      .code = declared,
+                      .instruction_count = number_instructions(&d)};
 
     bc_instruction *next = BC_NEW(arena, bc_instruction, flow->instruction_count);
     flow->instructions = next;

@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     const bc_class *class;
     const bc_member *method;
+    bc_code code; /* the method's */
     uint32_t instruction_count, handler_count;
     const bc_instruction *instructions;
     const bc_handler *handlers;

@@ -121,7 +121,7 @@ static void set_bits(uint64_t *bits, uint32_t first, uint64_t word)
 
 void bc_frames_references(const bc_frames *frames, uint32_t instruction, uint64_t *bits)
 {
-    const bc_code *code = &frames->flow->method->code;
+    const bc_code *code = &frames->flow->code;
     memset(bits, 0, ((size_t)code->max_locals + code->max_stack + 63) / 64 * sizeof *bits);
     bc_locals_add_to(frames->held, instruction, bits);
     for (const stack *s = &frames->stacks[instruction]; s != NULL && s->depth > 0; s = s->below)

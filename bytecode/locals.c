@@ -20,7 +20,7 @@ struct bc_locals {
 
 static void track(bc_locals *locals, uint32_t local)
 {
-    if (local < locals->flow->method->code.max_locals && locals->bit_of[local] == 0) {
+    if (local < locals->flow->code.max_locals && locals->bit_of[local] == 0) {
         locals->tracked[locals->tracked_count++] = (uint16_t)local;
         locals->bit_of[local] = (uint16_t)locals->tracked_count;
     }
@@ -48,7 +48,7 @@ static uint32_t words_for(uint32_t bits)
 
 static bc_locals *new_locals(bc_arena *arena, const bc_flow *flow)
 {
-    uint32_t max_locals = flow->method->code.max_locals;
+    uint32_t max_locals = flow->code.max_locals;
     bc_locals *locals = BC_NEW(arena, bc_locals, 1);
     *locals =
         (bc_locals){flow, BC_NEW(arena, uint16_t, max_locals), .bit_of = BC_NEW(arena, uint16_t, max_locals)};
@@ -93,7 +93,7 @@ static solver new_solver(bc_arena *arena, const bc_locals *locals)
 /* 0 unless the local is tracked and in the column. */
 static uint64_t local_bit(const solver *s, uint32_t local)
 {
-    uint32_t bit = local < s->flow->method->code.max_locals ? s->locals->bit_of[local] - 1U : UINT32_MAX;
+    uint32_t bit = local < s->flow->code.max_locals ? s->locals->bit_of[local] - 1U : UINT32_MAX;
     return bit / 64 == s->column ? UINT64_C(1) << bit % 64 : 0;
 }
 

@@ -30,57 +30,59 @@ static void read_version(bc_reader *in, bc_class *class)
 }
 
 /* Returns how many indices the constant takes. */
-static inline uint32_t read_constant(bc_reader *in, bc_constant *constant)
+static inline uint32_t read_operands(bc_reader *in, const uint8_t *file, bc_tag tag, uint32_t *operands)
 {
-    switch (constant->tag = bc_read_u8(in)) {
+    switch (tag) {
     case BC_CONSTANT_UTF8:
-        constant->first = bc_read_u16(in);
-        constant->chars = (const char *)bc_read(in, constant->first);
-        return 1;
-    case BC_CONSTANT_INTEGER:
-    case BC_CONSTANT_FLOAT:
-        constant->bits = bc_read_u32(in);
+        operands[0] = (uint32_t)(bc_read(in, bc_read_u16(in)) - file);
         return 1;
     case BC_CONSTANT_LONG:
     case BC_CONSTANT_DOUBLE:
-        constant->bits = (uint64_t)bc_read_u32(in) << 32;
-        constant->bits |= bc_read_u32(in);
+        operands[0] = bc_read_u32(in);
+        operands[1] = bc_read_u32(in);
         return 2;
     case BC_CONSTANT_CLASS:
     case BC_CONSTANT_STRING:
     case BC_CONSTANT_METHOD_TYPE:
     case BC_CONSTANT_MODULE:
     case BC_CONSTANT_PACKAGE:
-        constant->first = bc_read_u16(in);
+        operands[0] = (uint32_t)bc_read_u16(in) << 16;
         return 1;
     case BC_CONSTANT_METHOD_HANDLE:
-        constant->first = bc_read_u8(in);
-        constant->second = bc_read_u16(in);
+        operands[0] = (uint32_t)bc_read_u8(in) << 16;
+        operands[0] |= bc_read_u16(in);
         return 1;
+    case BC_CONSTANT_INTEGER:
+    case BC_CONSTANT_FLOAT:
     case BC_CONSTANT_FIELD:
     case BC_CONSTANT_METHOD:
     case BC_CONSTANT_INTERFACE_METHOD:
     case BC_CONSTANT_NAME_AND_TYPE:
     case BC_CONSTANT_DYNAMIC:
     case BC_CONSTANT_INVOKE_DYNAMIC:
-        constant->first = bc_read_u16(in);
-        constant->second = bc_read_u16(in);
+        operands[0] = bc_read_u32(in);
         return 1;
     default:
-        bc_reject(in->guard, "Unknown constant tag %u", constant->tag);
+        bc_reject(in->guard, "Unknown constant tag %u", tag);
     }
 }
 
 static void read_constants(const parser *p, bc_reader *in)
 {
     uint32_t count = bc_read_u16(in), index = 1;
-    bc_constant *constants = BC_NEW(p->arena, bc_constant, count);
+    /* The last constant may claim to take two indices. */
+    uint32_t *operands = bc_arena_allocate(p->arena, (count + 1) * sizeof *operands + count);
+    uint8_t *tags = (uint8_t *)(operands + count + 1);
+    const uint8_t *file = p->class->texts[0];
     bc_reader local = *in; /* stays in registers */
-    while (index < count)
-        index += read_constant(&local, &constants[index]);
+    while (index < count) {
+        bc_tag tag = tags[index] = bc_read_u8(&local);
+        index += read_operands(&local, file, tag, &operands[index]);
+    }
     *in = local;
     BC_REQUIRE(p->guard, index == count, "The constants do not fit a pool of size %u", count);
-    p->class->constants = constants;
+    p->class->tags = tags;
+    p->class->operands = operands;
     p->class->constant_count = (uint16_t)count;
 }
 
@@ -97,19 +99,31 @@ static bc_attributes read_attributes(const parser *p, bc_reader *in)
     return attributes;
 }
 
-static void read_code(const parser *p, bc_bytes attribute, bc_code *code)
+static void check_code(const parser *p, bc_bytes attribute)
 {
     bc_reader in = bc_reader_of(attribute, p->guard, "Code attribute");
-    code->max_stack = bc_read_u16(&in);
-    code->max_locals = bc_read_u16(&in);
-    code->bytes.length = bc_read_u32(&in);
-    BC_REQUIRE(p->guard, code->bytes.length > 0 && code->bytes.length <= UINT16_MAX,
-               "A method's code must have 1 to 65535 bytes, not %u", code->bytes.length);
-    code->bytes.data = bc_read(&in, code->bytes.length);
-    code->handler_count = bc_read_u16(&in);
-    code->handlers = bc_read(&in, (size_t)code->handler_count * 8);
-    code->attributes = read_attributes(p, &in);
+    bc_read(&in, 2 * sizeof(uint16_t)); /* the limits */
+    uint32_t length = bc_read_u32(&in);
+    BC_REQUIRE(p->guard, length > 0 && length <= UINT16_MAX,
+               "A method's code must have 1 to 65535 bytes, not %u", length);
+    bc_read(&in, length);
+    bc_read(&in, (size_t)bc_read_u16(&in) * 8); /* the handlers */
+    read_attributes(p, &in);
     bc_read_end(&in);
+}
+
+/* Gives a bc_member's code_number. */
+static uint16_t find_code(const parser *p, bc_attributes rest)
+{
+    bc_text name;
+    bc_bytes body;
+    for (uint16_t number = 1; bc_attribute_next(p->class, &rest, &name, &body); number++) {
+        if (bc_text_is(name, "Code")) {
+            check_code(p, body);
+            return number;
+        }
+    }
+    return 0;
 }
 
 typedef enum { FIELDS, METHODS, COMPONENTS } member_kind;
@@ -122,11 +136,9 @@ static const bc_member *read_members(const parser *p, bc_reader *in, member_kind
         member->access = kind == COMPONENTS ? 0 : bc_read_u16(in);
         member->name_index = bc_read_u16(in);
         member->descriptor_index = bc_read_u16(in);
-        member->attributes = read_attributes(p, in);
-        bc_bytes code =
-            kind == METHODS ? bc_attribute_find(p->class, member->attributes, "Code") : (bc_bytes){0};
-        if (code.data != NULL)
-            read_code(p, code, &member->code);
+        member->attributes = in->at;
+        bc_attributes attributes = read_attributes(p, in);
+        member->code_number = kind == METHODS ? find_code(p, attributes) : 0;
     }
     return members;
 }
@@ -173,6 +185,8 @@ static bc_class *read_class(bc_arena *arena, bc_bytes file, bc_guard *guard)
     bc_class *class = BC_NEW(arena, bc_class, 1);
     const parser p = {arena, class, guard};
     bc_reader in = bc_reader_of(file, guard, "class file");
+    BC_REQUIRE(guard, file.length < BC_SHARED_TEXT, "A class file cannot have %u bytes", file.length);
+    class->texts[0] = file.data;
     read_version(&in, class);
     read_constants(&p, &in);
     class->access = bc_read_u16(&in);

@@ -77,7 +77,7 @@ static void emit(inliner *in, bc_instruction instruction)
 {
     BC_REQUIRE(in->guard,
                in->copy_count < MAX_COPIES &&
-                   (uint64_t)in->copy_count * in->original->method->code.max_locals < MAX_COPIED_LOCALS,
+                   (uint64_t)in->copy_count * in->original->code.max_locals < MAX_COPIED_LOCALS,
                "Subroutines are too large to inline");
     *BC_APPEND(in->arena, in->copies, in->copy_count) = instruction;
 }

@@ -86,7 +86,7 @@ static outcome summarise(const call *c, const bc_method *target, const value *ar
     if (s != NULL || a->call_depth == DEEPEST_CALL)
         return escaping(c, BC_ESCAPE_TOO_DEEP);
 
-    a->work_left -= target->member->code.bytes.length;
+    a->work_left -= bc_member_code(target->member).bytes.length;
     const bc_flow *flow =
         a->work_left < 0 ? NULL : bc_flow_build(a->arena, target->class, target->member, &a->error);
     if (flow == NULL)
@@ -120,7 +120,7 @@ static outcome call_target(const call *c, const void *receiver_class, const valu
         return escaping(c, reason);
     if (target.member == NULL)
         return harmless;
-    if (target.member->code.bytes.data == NULL)
+    if (target.member->code_number == 0)
         return is_harmless_native(bc_class_name_at(target.class, target.class->this_index),
                                   bc_utf8_at(target.class, target.member->name_index))
                    ? harmless

@@ -67,7 +67,7 @@ static bool can_be_followed(const bc_method *method)
 {
     bc_arena arena = {0};
     bool is_sound = method->member->access & BC_ACC_NATIVE ||
-                    (method->member->code.bytes.data != NULL && operands_are_sound(&arena, method));
+                    (method->member->code_number != 0 && operands_are_sound(&arena, method));
     bc_arena_free(&arena);
     return is_sound;
 }

@@ -24,7 +24,7 @@ static void print_member(FILE *out, const bc_class *class, uint16_t class_index,
 /* "line 7", or without line numbers "@12". */
 static void print_position(FILE *out, const bc_method *method, uint16_t pc)
 {
-    int line = bc_line_at(method->class, &method->member->code, pc);
+    int line = bc_line_at(method->class, method->member, pc);
     fprintf(out, line < 0 ? "@%d" : "line %d", line < 0 ? pc : line);
 }
 
@@ -34,7 +34,7 @@ static void print_place(FILE *out, const bc_method *method, uint16_t pc)
     print_member(out, class, class->this_index, bc_utf8_at(class, method->member->name_index));
     fputs(" (", out);
     bc_bytes source = bc_attribute_find(class, class->attributes, "SourceFile");
-    int line = bc_line_at(class, &method->member->code, pc);
+    int line = bc_line_at(class, method->member, pc);
     if (source.data != NULL && line >= 0) {
         print_name(out, bc_utf8_at(class, bc_u16(source.data)));
         fprintf(out, ":%d", line);

@@ -247,8 +247,8 @@ static void follow_block(walk *w, uint32_t first)
 outcome escape_follow(analysis *a, const bc_method *method, const bc_flow *flow, const value *arguments,
                       uint32_t argument_slots, origin *home)
 {
-    const bc_code *code = &method->member->code;
-    walk w = {a, method, flow, home, code->max_locals, code->max_stack, .instruction = flow->instructions};
+    const bc_code code = bc_member_code(method->member);
+    walk w = {a, method, flow, home, code.max_locals, code.max_stack, .instruction = flow->instructions};
     w.entries = BC_NEW(a->arena, state *, flow->instruction_count);
     w.roots = BC_NEW(a->arena, uint64_t, (w.locals + w.max_stack) / 64 + 1);
     w.now = new_state(&w, w.max_stack);

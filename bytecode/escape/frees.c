@@ -133,7 +133,7 @@ bc_verdict bc_escape_analyse(bc_arena *arena, const bc_escape_host *host, const 
     bc_instruction allocation = flow->instructions[site];
     bc_verdict verdict = {method, allocation, .escape = {BC_ESCAPE_TOO_LARGE, method, allocation},
                           allocation.pc};
-    if (flow->method->code.bytes.length > LONGEST_CODE_BYTES)
+    if (flow->code.bytes.length > LONGEST_CODE_BYTES)
         return verdict;
 
     bc_escape_reason obstacle =

@@ -1,11 +1,11 @@
 /* Checks that the constant pool's entries refer to the right kinds of entry and say legal things. */
 #include "bytecode/format/format.h"
 
-const bc_constant *bc_check_tag(const bc_format_check *check, uint32_t index, bc_tag tag)
+bc_constant bc_check_tag(const bc_format_check *check, uint32_t index, bc_tag tag)
 {
     BC_REQUIRE(check->guard, bc_tag_at(check->class, index) == tag, "Constant %u should be of kind %s", index,
                bc_tag_name(tag));
-    return &check->class->constants[index];
+    return bc_constant_at(check->class, index);
 }
 
 bc_text bc_check_text(const bc_format_check *check, uint32_t index, bc_role role)
@@ -42,43 +42,43 @@ void bc_check_method_signature(const bc_format_check *check, uint32_t name_index
 
 static void check_name_and_type(const bc_format_check *check, uint32_t index, bool is_method)
 {
-    const bc_constant *pair = bc_check_tag(check, index, BC_CONSTANT_NAME_AND_TYPE);
+    bc_constant pair = bc_check_tag(check, index, BC_CONSTANT_NAME_AND_TYPE);
     if (is_method) {
-        bc_check_method_signature(check, pair->first, pair->second);
+        bc_check_method_signature(check, pair.first, pair.second);
     } else {
-        bc_check_text(check, pair->first, BC_ROLE_FIELD_NAME);
-        bc_check_text(check, pair->second, BC_ROLE_FIELD_DESCRIPTOR);
+        bc_check_text(check, pair.first, BC_ROLE_FIELD_NAME);
+        bc_check_text(check, pair.second, BC_ROLE_FIELD_DESCRIPTOR);
     }
 }
 
 static void check_member(const bc_format_check *check, uint16_t index)
 {
-    const bc_constant *ref = &check->class->constants[index];
-    bc_check_tag(check, ref->first, BC_CONSTANT_CLASS);
-    check_name_and_type(check, ref->second, ref->tag != BC_CONSTANT_FIELD);
+    bc_constant ref = bc_constant_at(check->class, index);
+    bc_check_tag(check, ref.first, BC_CONSTANT_CLASS);
+    check_name_and_type(check, ref.second, ref.tag != BC_CONSTANT_FIELD);
     BC_REQUIRE(check->guard,
-               ref->tag != BC_CONSTANT_METHOD ||
+               ref.tag != BC_CONSTANT_METHOD ||
                    !bc_text_is(bc_member_ref_at(check->class, index).name, "<clinit>"),
                "Constant %u refers to <clinit>", index);
 }
 
-static void check_method_handle(const bc_format_check *check, const bc_constant *handle)
+static void check_method_handle(const bc_format_check *check, bc_constant handle)
 {
-    unsigned kind = handle->first;
+    unsigned kind = handle.first;
     BC_REQUIRE(check->guard, kind >= BC_REF_GET_FIELD && kind <= BC_REF_INVOKE_INTERFACE,
                "Unknown method handle kind %u", kind);
     if (kind <= BC_REF_PUT_STATIC) {
-        bc_check_tag(check, handle->second, BC_CONSTANT_FIELD);
+        bc_check_tag(check, handle.second, BC_CONSTANT_FIELD);
         return;
     }
     bool may_be_interface =
         (kind == BC_REF_INVOKE_STATIC || kind == BC_REF_INVOKE_SPECIAL) && check->class->major_version >= 52;
     bool is_interface =
         kind == BC_REF_INVOKE_INTERFACE ||
-        (may_be_interface && bc_tag_at(check->class, handle->second) == BC_CONSTANT_INTERFACE_METHOD);
-    bc_check_tag(check, handle->second, is_interface ? BC_CONSTANT_INTERFACE_METHOD : BC_CONSTANT_METHOD);
-    check_member(check, handle->second);
-    bc_text name = bc_member_ref_at(check->class, handle->second).name;
+        (may_be_interface && bc_tag_at(check->class, handle.second) == BC_CONSTANT_INTERFACE_METHOD);
+    bc_check_tag(check, handle.second, is_interface ? BC_CONSTANT_INTERFACE_METHOD : BC_CONSTANT_METHOD);
+    check_member(check, handle.second);
+    bc_text name = bc_member_ref_at(check->class, handle.second).name;
     BC_REQUIRE(check->guard, (kind == BC_REF_NEW_INVOKE_SPECIAL) == (name.chars[0] == '<'),
                "A method handle of kind %u cannot refer to %.*s", kind, BC_TEXT_ARGS(name));
 }
@@ -86,10 +86,10 @@ static void check_method_handle(const bc_format_check *check, const bc_constant 
 static void check_constant(const bc_format_check *check, uint16_t index)
 {
     const bc_class *class = check->class;
-    const bc_constant *constant = &class->constants[index];
-    switch (constant->tag) {
+    bc_constant constant = bc_constant_at(class, index);
+    switch (constant.tag) {
     case BC_CONSTANT_CLASS:
-        bc_check_text(check, constant->first, BC_ROLE_CLASS_NAME);
+        bc_check_text(check, constant.first, BC_ROLE_CLASS_NAME);
         break;
     case BC_CONSTANT_MODULE:
     case BC_CONSTANT_PACKAGE:
@@ -97,7 +97,7 @@ static void check_constant(const bc_format_check *check, uint16_t index)
                    index);
         /* fall through */
     case BC_CONSTANT_STRING:
-        bc_check_tag(check, constant->first, BC_CONSTANT_UTF8);
+        bc_check_tag(check, constant.first, BC_CONSTANT_UTF8);
         break;
     case BC_CONSTANT_FIELD:
     case BC_CONSTANT_METHOD:
@@ -105,21 +105,21 @@ static void check_constant(const bc_format_check *check, uint16_t index)
         check_member(check, index);
         break;
     case BC_CONSTANT_NAME_AND_TYPE: {
-        const bc_constant *descriptor = bc_check_tag(check, constant->second, BC_CONSTANT_UTF8);
-        check_name_and_type(check, index, descriptor->first > 0 && descriptor->chars[0] == '(');
+        bc_constant descriptor = bc_check_tag(check, constant.second, BC_CONSTANT_UTF8);
+        check_name_and_type(check, index, descriptor.first > 0 && descriptor.chars[0] == '(');
         break;
     }
     case BC_CONSTANT_METHOD_HANDLE:
         check_method_handle(check, constant);
         break;
     case BC_CONSTANT_METHOD_TYPE:
-        bc_check_text(check, constant->first, BC_ROLE_METHOD_DESCRIPTOR);
+        bc_check_text(check, constant.first, BC_ROLE_METHOD_DESCRIPTOR);
         break;
     case BC_CONSTANT_DYNAMIC:
     case BC_CONSTANT_INVOKE_DYNAMIC:
-        BC_REQUIRE(check->guard, constant->first < class->bootstrap_count, "Bootstrap method %u is missing",
-                   constant->first);
-        check_name_and_type(check, constant->second, constant->tag == BC_CONSTANT_INVOKE_DYNAMIC);
+        BC_REQUIRE(check->guard, constant.first < class->bootstrap_count, "Bootstrap method %u is missing",
+                   constant.first);
+        check_name_and_type(check, constant.second, constant.tag == BC_CONSTANT_INVOKE_DYNAMIC);
         break;
     default:
         break;
@@ -131,7 +131,7 @@ void bc_check_constants(const bc_format_check *check)
     const bc_class *class = check->class;
     /* Text first, so that later messages can quote it. */
     for (uint16_t index = 1; index < class->constant_count; index++) {
-        bc_tag tag = class->constants[index].tag;
+        bc_tag tag = bc_tag_at(class, index);
         BC_REQUIRE(check->guard, class->major_version >= bc_tag_since_version(tag),
                    "A constant of kind %s needs class file version %u", bc_tag_name(tag),
                    bc_tag_since_version(tag));
@@ -140,8 +140,7 @@ void bc_check_constants(const bc_format_check *check)
                        bc_is_modified_utf8(bc_utf8_at(class, index), class->major_version <= 47),
                    "Constant %u is not valid modified UTF-8", index);
     }
-    bc_check_text(check, bc_check_tag(check, class->this_index, BC_CONSTANT_CLASS)->first,
-                  BC_ROLE_CLASS_NAME);
+    bc_check_text(check, bc_check_tag(check, class->this_index, BC_CONSTANT_CLASS).first, BC_ROLE_CLASS_NAME);
     check->guard->class = class;
     for (uint16_t index = 1; index < class->constant_count; index++)
         check_constant(check, index);

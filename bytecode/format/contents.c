@@ -35,14 +35,14 @@ static void check_constant_value(const bc_format_check *check, const bc_member *
     bc_read_end(in);
 }
 
-static void check_lines(const bc_format_check *check, const bc_code *code, bc_bytes table)
+static void check_lines(const bc_format_check *check, bc_code code, bc_bytes table)
 {
     for (uint32_t at = 2; at < table.length; at += 4)
-        BC_REQUIRE(check->guard, bc_u16(table.data + at) < code->bytes.length,
+        BC_REQUIRE(check->guard, bc_u16(table.data + at) < code.bytes.length,
                    "A line number's offset is outside the code");
 }
 
-static void check_local_variables(const bc_format_check *check, const bc_code *code, bc_bytes table,
+static void check_local_variables(const bc_format_check *check, bc_code code, bc_bytes table,
                                   bool has_descriptors)
 {
     for (const uint8_t *entry = table.data + 2; entry < table.data + table.length; entry += 10) {
@@ -52,8 +52,8 @@ static void check_local_variables(const bc_format_check *check, const bc_code *c
             slots =
                 bc_descriptor_slots(*bc_check_text(check, bc_u16(entry + 6), BC_ROLE_FIELD_DESCRIPTOR).chars);
         BC_REQUIRE(check->guard,
-                   start_pc < code->bytes.length && start_pc + bc_u16(entry + 2) <= code->bytes.length &&
-                       bc_u16(entry + 8) + slots <= code->max_locals,
+                   start_pc < code.bytes.length && start_pc + bc_u16(entry + 2) <= code.bytes.length &&
+                       bc_u16(entry + 8) + slots <= code.max_locals,
                    "Local variable %.*s lies outside the code or the frame", BC_TEXT_ARGS(name));
     }
 }
@@ -89,9 +89,9 @@ static void check_attribute(const bc_format_check *check, const bc_attribute_kin
             BC_REQUIRE(check->guard, !(class->access & BC_ACC_FINAL),
                        "A final class cannot permit subclasses");
     } else if (bc_text_is(name, "LineNumberTable")) {
-        check_lines(check, &owner->code, body);
+        check_lines(check, bc_member_code(owner), body);
     } else if (bc_text_is(name, "LocalVariableTable") || bc_text_is(name, "LocalVariableTypeTable")) {
-        check_local_variables(check, &owner->code, body, bc_text_is(name, "LocalVariableTable"));
+        check_local_variables(check, bc_member_code(owner), body, bc_text_is(name, "LocalVariableTable"));
     } else if (bc_text_is(name, "ConstantValue") && (owner->access & BC_ACC_STATIC)) {
         check_constant_value(check, owner, &in);
     } else if (bc_text_is(name, "MethodParameters")) {

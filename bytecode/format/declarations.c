@@ -68,7 +68,7 @@ static bool are_method_flags_legal(const bc_class *class, unsigned flags, bool i
 
 static bc_text check_plain_class(const bc_format_check *check, uint16_t index)
 {
-    bc_text name = bc_utf8_at(check->class, bc_check_tag(check, index, BC_CONSTANT_CLASS)->first);
+    bc_text name = bc_utf8_at(check->class, bc_check_tag(check, index, BC_CONSTANT_CLASS).first);
     BC_REQUIRE(check->guard, name.chars[0] != '[', "The array type %.*s cannot be declared or inherited",
                BC_TEXT_ARGS(name));
     return name;
@@ -114,24 +114,24 @@ static void check_variable(const bc_format_check *check, const bc_member *variab
     bc_check_text(check, variable->descriptor_index, BC_ROLE_FIELD_DESCRIPTOR);
     BC_REQUIRE(check->guard, place != BC_IN_FIELD || are_field_flags_legal(check->class, variable->access),
                "Illegal modifiers 0x%x on field %.*s", variable->access, BC_TEXT_ARGS(name));
-    bc_check_attributes(check, variable->attributes, place, variable);
+    bc_check_attributes(check, bc_member_attributes(variable), place, variable);
 }
 
 static void check_code(const bc_format_check *check, const bc_member *method, uint32_t parameter_slots)
 {
-    const bc_code *code = &method->code;
-    BC_REQUIRE(check->guard, parameter_slots <= code->max_locals, "The parameters need %u locals, not %u",
-               parameter_slots, code->max_locals);
-    for (const uint8_t *entry = code->handlers; entry < code->handlers + (size_t)code->handler_count * 8;
+    const bc_code code = bc_member_code(method);
+    BC_REQUIRE(check->guard, parameter_slots <= code.max_locals, "The parameters need %u locals, not %u",
+               parameter_slots, code.max_locals);
+    for (const uint8_t *entry = code.handlers; entry < code.handlers + (size_t)code.handler_count * 8;
          entry += 8) {
         BC_REQUIRE(check->guard,
-                   bc_u16(entry) < bc_u16(entry + 2) && bc_u16(entry + 2) <= code->bytes.length &&
-                       bc_u16(entry + 4) < code->bytes.length,
+                   bc_u16(entry) < bc_u16(entry + 2) && bc_u16(entry + 2) <= code.bytes.length &&
+                       bc_u16(entry + 4) < code.bytes.length,
                    "An exception range is empty or outside the code");
         if (bc_u16(entry + 6) != 0)
             bc_check_tag(check, bc_u16(entry + 6), BC_CONSTANT_CLASS);
     }
-    bc_check_attributes(check, code->attributes, BC_IN_CODE, method);
+    bc_check_attributes(check, code.attributes, BC_IN_CODE, method);
 }
 
 static void check_method(const bc_format_check *check, bc_member *method)
@@ -152,14 +152,14 @@ static void check_method(const bc_format_check *check, bc_member *method)
     uint32_t slots = bc_parameter_slots(bc_utf8_at(class, method->descriptor_index).chars, NULL) +
                      !(method->access & BC_ACC_STATIC);
     BC_REQUIRE(check->guard, slots <= BC_MAX_PARAMETER_SLOTS, "Too many parameters");
-    bool has_code = method->code.bytes.data != NULL;
+    bool has_code = method->code_number != 0;
     if (method->access & (BC_ACC_NATIVE | BC_ACC_ABSTRACT))
         BC_REQUIRE(check->guard, !has_code, "A native or abstract method cannot have code");
     else
         BC_REQUIRE(check->guard, has_code, "The Code attribute is missing");
     if (has_code)
         check_code(check, method, slots);
-    bc_check_attributes(check, method->attributes, BC_IN_METHOD, method);
+    bc_check_attributes(check, bc_member_attributes(method), BC_IN_METHOD, method);
     check->guard->method = NULL;
 }
 

@@ -26,7 +26,7 @@ void bc_check_class(bc_class *class, bc_arena *scratch, bc_guard *guard);
 /* Returns them with any that are implied. */
 uint16_t bc_check_class_flags(const bc_format_check *check, uint16_t flags);
 void bc_check_constants(const bc_format_check *check);
-const bc_constant *bc_check_tag(const bc_format_check *check, uint32_t index, bc_tag tag);
+bc_constant bc_check_tag(const bc_format_check *check, uint32_t index, bc_tag tag);
 bc_text bc_check_text(const bc_format_check *check, uint32_t index, bc_role role);
 void bc_check_method_signature(const bc_format_check *check, uint32_t name_index, uint32_t descriptor_index);
 

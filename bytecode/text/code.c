@@ -230,10 +230,13 @@ void asm_end_code(assembler *a)
 }
 
 /* Returns -1 if the code has no flow graph. */
-static int32_t deepest_stack(const bc_class *class, const bc_member *method, bc_error *error)
+static int32_t deepest_stack(const bc_class *class, const bc_member *method, uint16_t local_count,
+                             bc_error *error)
 {
     bc_arena scratch = {0};
     const bc_flow *flow = bc_flow_build(&scratch, class, method, error);
+    if (flow != NULL)
+        ((bc_flow *)flow)->code.max_locals = local_count; /* a stated limit may be too low */
     const bc_frames *frames = flow != NULL ? bc_frames_build(&scratch, flow) : NULL;
     int32_t deepest = -1;
     for (uint32_t i = 0; frames != NULL && i < flow->instruction_count; i++)
@@ -253,17 +256,14 @@ void asm_work_out_stacks(assembler *a, asm_buffer file)
             continue;
         class = class != NULL ? class
                               : bc_class_parse(a->arena, (bc_bytes){file.data, file.length}, true, &error);
-        int32_t deepest = -1;
-        if (class != NULL) {
-            bc_member method = class->methods[i];
-            method.code.max_locals = (uint16_t)limit.locals_used; /* a stated limit may be too low */
-            deepest = deepest_stack(class, &method, &error);
-        }
+        int32_t deepest = class != NULL
+                              ? deepest_stack(class, &class->methods[i], (uint16_t)limit.locals_used, &error)
+                              : -1;
         if (deepest < 0 || deepest > UINT16_MAX)
             ASM_FAIL(a, limit.method_start, "cannot work out '.limit stack': %s",
                      deepest < 0 ? error.message : "it is above 65535");
         uint8_t *max_stack =
-            file.data + (class->methods[i].code.bytes.data - file.data) - MAX_STACK_TO_CODE_BYTES;
+            file.data + (bc_member_code(&class->methods[i]).bytes.data - file.data) - MAX_STACK_TO_CODE_BYTES;
         max_stack[0] = (uint8_t)(deepest >> 8);
         max_stack[1] = (uint8_t)deepest;
     }

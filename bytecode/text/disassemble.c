@@ -18,10 +18,10 @@ static void print_constant_item(printer *p, char item, uint16_t index)
     }
     bc_tag tag = bc_layout_tag(item);
     require_tag(p, index, tag);
-    const bc_constant *constant = &p->class->constants[index];
-    dis_name(p, bc_utf8_at(p->class, tag == BC_CONSTANT_UTF8 ? index : constant->first));
+    bc_constant constant = bc_constant_at(p->class, index);
+    dis_name(p, bc_utf8_at(p->class, tag == BC_CONSTANT_UTF8 ? index : constant.first));
     if (tag == BC_CONSTANT_NAME_AND_TYPE)
-        dis_name(p, bc_utf8_at(p->class, constant->second));
+        dis_name(p, bc_utf8_at(p->class, constant.second));
 }
 
 static void print_items(printer *p, const char *layout, bc_reader *in, unsigned depth);
@@ -167,7 +167,7 @@ void dis_attributes(printer *p, bc_attributes attributes, unsigned place)
 /* A constant value that does not fit its field is one that the JVM ignores. */
 static void print_field_value(printer *p, const bc_member *field)
 {
-    bc_bytes value = bc_attribute_find(p->class, field->attributes, "ConstantValue");
+    bc_bytes value = bc_attribute_find(p->class, bc_member_attributes(field), "ConstantValue");
     bc_tag tag = bc_tag_for_value(bc_utf8_at(p->class, field->descriptor_index));
     if (value.length == 2 && tag != BC_CONSTANT_UNUSED && bc_tag_at(p->class, bc_u16(value.data)) == tag) {
         dis_format(p, " =");
@@ -190,8 +190,8 @@ static void print_members(printer *p, const bc_member *members, uint32_t count, 
         if (place == BC_IN_FIELD)
             print_field_value(p, member);
         dis_format(p, "\n");
-        dis_attributes(p, member->attributes, place);
-        if (member->code.bytes.data != NULL)
+        dis_attributes(p, bc_member_attributes(member), place);
+        if (member->code_number != 0)
             dis_code(p, member);
         if (place == BC_IN_METHOD)
             dis_format(p, ".end method\n");

@@ -26,7 +26,7 @@ void dis_label(printer *p, uint32_t pc)
 {
     BC_REQUIRE(&p->guard, p->flow != NULL && pc <= UINT16_MAX,
                "An attribute refers to code that is not there");
-    bool can_be_labelled = pc == p->flow->method->code.bytes.length || bc_flow_index_at(p->flow, pc) >= 0;
+    bool can_be_labelled = pc == p->flow->code.bytes.length || bc_flow_index_at(p->flow, pc) >= 0;
     if (can_be_labelled)
         p->is_label[pc] = true;
     dis_format(p, can_be_labelled ? " L%u" : " %u", pc);
@@ -260,7 +260,8 @@ static void print_all(const listing *l)
 
 void dis_code(printer *p, const bc_member *method)
 {
-    listing l = {.p = p, .code = &method->code};
+    const bc_code code = bc_member_code(method);
+    listing l = {.p = p, .code = &code};
     p->flow = bc_flow_decode(&p->arena, p->class, method, p->guard.error);
     if (p->flow == NULL)
         longjmp(p->guard.exit, 1);

@@ -96,7 +96,7 @@ void dis_signature(printer *p, bc_text name, bc_text descriptor)
 
 void dis_member(printer *p, uint16_t index, bool is_interface_implied)
 {
-    bc_tag tag = p->class->constants[index].tag;
+    bc_tag tag = bc_tag_at(p->class, index);
     bc_member_ref ref = bc_member_ref_at(p->class, index);
     bc_text owner = bc_class_name_at(p->class, ref.class_index);
     if (tag == BC_CONSTANT_INTERFACE_METHOD && !is_interface_implied)
@@ -112,9 +112,9 @@ void dis_member(printer *p, uint16_t index, bool is_interface_implied)
 
 void dis_method_handle(printer *p, uint16_t index)
 {
-    const bc_constant *handle = &p->class->constants[index];
-    dis_format(p, " %s", bc_handle_words[handle->first - BC_REF_GET_FIELD]);
-    dis_member(p, handle->second, handle->first == BC_REF_INVOKE_INTERFACE);
+    bc_constant handle = bc_constant_at(p->class, index);
+    dis_format(p, " %s", bc_handle_words[handle.first - BC_REF_GET_FIELD]);
+    dis_member(p, handle.second, handle.first == BC_REF_INVOKE_INTERFACE);
 }
 
 /* With the fewest digits that read back as the same value. */
@@ -156,20 +156,20 @@ static void print_real(printer *p, uint64_t bits, bool is_float)
 
 void dis_constant(printer *p, uint16_t index)
 {
-    const bc_constant *constant = &p->class->constants[index];
-    switch (constant->tag) {
+    bc_constant constant = bc_constant_at(p->class, index);
+    switch (constant.tag) {
     case BC_CONSTANT_INTEGER:
-        dis_format(p, " %" PRId32, (int32_t)constant->bits);
+        dis_format(p, " %" PRId32, (int32_t)constant.bits);
         break;
     case BC_CONSTANT_LONG:
-        dis_format(p, " %" PRId64 "L", (int64_t)constant->bits);
+        dis_format(p, " %" PRId64 "L", (int64_t)constant.bits);
         break;
     case BC_CONSTANT_FLOAT:
     case BC_CONSTANT_DOUBLE:
-        print_real(p, constant->bits, constant->tag == BC_CONSTANT_FLOAT);
+        print_real(p, constant.bits, constant.tag == BC_CONSTANT_FLOAT);
         break;
     case BC_CONSTANT_STRING:
-        dis_string(p, bc_utf8_at(p->class, constant->first));
+        dis_string(p, bc_utf8_at(p->class, constant.first));
         break;
     case BC_CONSTANT_CLASS:
         dis_format(p, " class");
@@ -177,7 +177,7 @@ void dis_constant(printer *p, uint16_t index)
         break;
     case BC_CONSTANT_METHOD_TYPE:
         dis_format(p, " methodtype");
-        dis_name(p, bc_utf8_at(p->class, constant->first));
+        dis_name(p, bc_utf8_at(p->class, constant.first));
         break;
     case BC_CONSTANT_METHOD_HANDLE:
         dis_format(p, " methodhandle");
@@ -185,7 +185,7 @@ void dis_constant(printer *p, uint16_t index)
         break;
     default: {
         bc_member_ref ref = bc_member_ref_at(p->class, index);
-        dis_format(p, "%s", constant->tag == BC_CONSTANT_DYNAMIC ? " dynamic" : "");
+        dis_format(p, "%s", constant.tag == BC_CONSTANT_DYNAMIC ? " dynamic" : "");
         dis_signature(p, ref.name, ref.descriptor);
         dis_format(p, " B%u", ref.class_index);
     }

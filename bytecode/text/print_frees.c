@@ -33,7 +33,7 @@ static void describe(printer *p, const bc_verdict *verdict, char **comments)
 
 char **dis_describe_frees(printer *p, const bc_flow *inlined)
 {
-    char **comments = BC_NEW(&p->arena, char *, inlined->method->code.bytes.length);
+    char **comments = BC_NEW(&p->arena, char *, inlined->code.bytes.length);
     bc_escape_host host = bc_escape_host_of(p->known_classes);
     for (uint32_t site = 0; site < inlined->instruction_count; site++) {
         if (!(bc_traits(&inlined->instructions[site]) & BC_ALLOCATES))

@@ -13,7 +13,7 @@ static void append_local(builder *b, bc_type type)
 {
     uint32_t local = b->local_count;
     b->local_count += 1 + bc_type_is_wide(type);
-    BC_REQUIRE(b->v->guard, b->local_count <= b->v->flow->method->code.max_locals,
+    BC_REQUIRE(b->v->guard, b->local_count <= b->v->flow->code.max_locals,
                "A stack map frame has too many locals");
     bc_local_set(b->v, local, type);
     b->this_count += type == BC_UNINITIALIZED_THIS;
@@ -96,7 +96,7 @@ static void declare_frame(builder *b, bc_stack_map *map)
 
 static void check_variable_ranges(const bc_verifier *v)
 {
-    const bc_code *code = &v->flow->method->code;
+    const bc_code *code = &v->flow->code;
     bc_bytes table = bc_attribute_find(v->types.class, code->attributes, "LocalVariableTable");
     for (uint32_t at = 2; at < table.length; at += 10) {
         uint32_t start_pc = bc_u16(table.data + at), end_pc = start_pc + bc_u16(table.data + at + 2);
@@ -117,7 +117,7 @@ void bc_declare_frames(bc_verifier *v)
     bc_state initial = v->state;
     v->guard->kind = BC_FORMAT_ERROR;
     check_variable_ranges(v);
-    for (bc_stack_map map = bc_stack_map_open(v->types.class, &v->flow->method->code, v->guard);
+    for (bc_stack_map map = bc_stack_map_open(v->types.class, &v->flow->code, v->guard);
          bc_stack_map_next(&map);)
         declare_frame(&b, &map);
     v->guard->kind = BC_VERIFY_ERROR;

@@ -129,7 +129,7 @@ static void pop_receiver(bc_verifier *v, const bc_instruction *call, bc_member_r
     if (ref.name.chars[0] == '<') {
         construct(v, ref, owner);
     } else if (call->opcode == BC_OP_invokespecial) {
-        bool names_interface = v->types.class->constants[call->operand].tag == BC_CONSTANT_INTERFACE_METHOD;
+        bool names_interface = bc_tag_at(v->types.class, call->operand) == BC_CONSTANT_INTERFACE_METHOD;
         BC_REQUIRE(v->guard, may_call_specially(v, owner, names_interface),
                    "invokespecial names %s, which is not this class, a superclass or a direct superinterface",
                    bc_type_describe(&v->types, owner));

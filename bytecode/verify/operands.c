@@ -6,8 +6,8 @@ static void check_local(const bc_flow *flow, const bc_instruction *instruction, 
 {
     const bc_opcode_info *info = &bc_opcode_table[instruction->opcode];
     uint32_t last = (uint32_t)instruction->operand + (info->pop_count + info->push_count == 2);
-    BC_REQUIRE(guard, last < flow->method->code.max_locals, "Local %u is beyond the limit of %u", last,
-               flow->method->code.max_locals);
+    BC_REQUIRE(guard, last < flow->code.max_locals, "Local %u is beyond the limit of %u", last,
+               flow->code.max_locals);
 }
 
 static bool fits_constant(const bc_flow *flow, const bc_instruction *instruction, bc_tag tag)
@@ -36,7 +36,7 @@ static bool fits_constant(const bc_flow *flow, const bc_instruction *instruction
 
 static void check_call(const bc_flow *flow, const bc_instruction *call, bc_guard *guard)
 {
-    const uint8_t *bytes = flow->method->code.bytes.data + call->pc;
+    const uint8_t *bytes = flow->code.bytes.data + call->pc;
     bc_text name = bc_member_ref_at(flow->class, (uint16_t)call->operand).name;
     BC_REQUIRE(guard,
                name.chars[0] != '<' || (call->opcode == BC_OP_invokespecial && bc_text_is(name, "<init>")),
@@ -82,7 +82,7 @@ static void check_constant(const bc_flow *flow, const bc_instruction *instructio
 static void check_padding(const bc_flow *flow, const bc_instruction *instruction, bc_guard *guard)
 {
     for (uint32_t pc = instruction->pc + 1U; pc % 4 != 0 && flow->class->major_version < 51; pc++)
-        BC_REQUIRE(guard, flow->method->code.bytes.data[pc] == 0, "A switch's padding is not zero");
+        BC_REQUIRE(guard, flow->code.bytes.data[pc] == 0, "A switch's padding is not zero");
 }
 
 void bc_check_operands(const bc_flow *flow, bc_guard *guard)

@@ -30,7 +30,7 @@ static bool is_uninitialized(bc_type type)
 void bc_state_reset(bc_verifier *v)
 {
     v->state = (bc_state){.is_set = true};
-    for (v->locals_shift = 0; (uint32_t)FANOUT << v->locals_shift < v->flow->method->code.max_locals;)
+    for (v->locals_shift = 0; (uint32_t)FANOUT << v->locals_shift < v->flow->code.max_locals;)
         v->locals_shift += FANOUT_BITS;
 }
 
@@ -97,7 +97,7 @@ static const cell *new_cell(const bc_verifier *v, const cell *below, bc_type typ
 
 void bc_push_slot(bc_verifier *v, bc_type type)
 {
-    uint16_t max_stack = v->flow->method->code.max_stack;
+    uint16_t max_stack = v->flow->code.max_stack;
     BC_REQUIRE(v->guard, v->state.depth < max_stack, "The operand stack outgrows its limit of %u", max_stack);
     v->state.stack = new_cell(v, v->state.stack, type);
     v->state.depth++;

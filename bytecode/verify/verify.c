@@ -76,7 +76,7 @@ static void check_subroutine_call(walk *w, const bc_instruction *jump)
 {
     bc_verifier *v = w->v;
     if (w->call_depths == NULL)
-        w->call_depths = BC_NEW(v->arena, uint32_t, v->flow->method->code.bytes.length);
+        w->call_depths = BC_NEW(v->arena, uint32_t, v->flow->code.bytes.length);
     uint32_t *depth = &w->call_depths[v->flow->instructions[jump->operand].pc];
     BC_REQUIRE(v->guard, *depth == 0 || *depth == v->state.depth,
                "Calls of one subroutine have stacks of different depths");
@@ -184,7 +184,7 @@ static bool verify_methods(bc_verifier *v)
     const bc_class *class = v->types.class;
     for (const bc_member *method = class->methods; method < class->methods + class->method_count; method++) {
         bc_arena_free(v->arena);
-        if (method->code.bytes.data != NULL && !verify_method(v, method))
+        if (method->code_number != 0 && !verify_method(v, method))
             return false;
     }
     return true;

@@ -4,7 +4,7 @@ add_library(bytecode-test-support STATIC cases.c hierarchy.c)
 target_compile_definitions(bytecode-test-support PUBLIC TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(bytecode-test-support PUBLIC tenure-bytecode PkgConfig::GLIB)
 
-foreach(suite assemble frames hash_table verify)
+foreach(suite assemble frames hash_table text_pool verify)
   tenure_unit_test(bytecode-${suite}-test SOURCES ${suite}_test.c LIBRARIES bytecode-test-support)
 endforeach()
 

@@ -121,9 +121,9 @@ START_TEST(limits_are_worked_out)
         {METHOD(".limit locals 2\naload 900\npop\npop\nreturn"), 1, 2},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        const bc_code *code = &parse(cases[i].text)->methods[0].code;
-        ck_assert_msg(code->max_stack == cases[i].stack && code->max_locals == cases[i].locals,
-                      "%u and %u in %s", code->max_stack, code->max_locals, cases[i].text);
+        const bc_code code = bc_member_code(parse(cases[i].text)->methods);
+        ck_assert_msg(code.max_stack == cases[i].stack && code.max_locals == cases[i].locals,
+                      "%u and %u in %s", code.max_stack, code.max_locals, cases[i].text);
     }
 }
 
@@ -137,10 +137,9 @@ START_TEST(the_version_rises_to_fit_what_is_used)
 
 START_TEST(ldc_widens_only_after_255_constants)
 {
-    const uint8_t *code =
-        parse(repeated(".class T\n.method static m()V\n", "ldc \"s%d\"\n", 256, "ldc \"s0\"\n.end method"))
-            ->methods[0]
-            .code.bytes.data;
+    const bc_class *class =
+        parse(repeated(".class T\n.method static m()V\n", "ldc \"s%d\"\n", 256, "ldc \"s0\"\n.end method"));
+    const uint8_t *code = bc_member_code(class->methods).bytes.data;
     ck_assert(code[2 * 254] == BC_OP_ldc && code[2 * 255] == BC_OP_ldc_w && code[2 * 255 + 3] == BC_OP_ldc);
 }
 

@@ -27,7 +27,7 @@ static void analyse(const char *code)
 /* The roots at each nop, such as "l0 d1 s1;" for live local 0, dead local 1 and stack slot 1. */
 static void assert_roots(const char *expected)
 {
-    const bc_code *code = &flow->method->code;
+    const bc_code *code = &flow->code;
     g_autoptr(GString) found = g_string_new(NULL);
     const bc_locals *live = bc_locals_live(&arena, flow);
     uint64_t bits[16];

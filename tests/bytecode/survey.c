@@ -85,7 +85,7 @@ static bool maps_agree(bc_arena *arena, const bc_class *class, const bc_member *
     const bc_frames *frames = bc_frames_build(arena, flow);
     const bc_locals *live = bc_locals_live(arena, flow);
     g_autoptr(GString) locals = parameter_slots(class, method);
-    for (bc_stack_map map = bc_stack_map_open(class, &method->code, NULL); bc_stack_map_next(&map);) {
+    for (bc_stack_map map = bc_stack_map_open(class, &flow->code, NULL); bc_stack_map_next(&map);) {
         g_string_truncate(locals, map.is_full ? 0 : locals->len);
         for (uint32_t i = 0; i < map.chopped; i++)
             g_string_truncate(locals, locals->len - (locals->str[locals->len - 1] == '-' ? 2 : 1));
@@ -94,11 +94,11 @@ static bool maps_agree(bc_arena *arena, const bc_class *class, const bc_member *
         append_slots(stack, map.stack);
         uint32_t index = (uint32_t)bc_flow_index_at(flow, (uint32_t)map.pc);
         bc_frames_references(frames, index, bits);
-        memset(live_bits, 0, (method->code.max_locals / 64 + 1) * sizeof *live_bits);
+        memset(live_bits, 0, (bc_member_code(method).max_locals / 64 + 1) * sizeof *live_bits);
         bc_locals_add_to(live, index, live_bits);
         int32_t depth = bc_frames_depth(frames, index);
         if (depth >= 0 &&
-            (depth != (int32_t)stack->len || !map_agrees(&method->code, bits, live_bits, locals, stack))) {
+            (depth != (int32_t)stack->len || !map_agrees(&flow->code, bits, live_bits, locals, stack))) {
             snprintf(error->message, sizeof error->message, "wrong reference map in %.*s at %d",
                      BC_TEXT_ARGS(bc_utf8_at(class, method->name_index)), map.pc);
             return false;
@@ -179,7 +179,7 @@ static bool survey(test_loader *loader, bc_arena *arena, const char *path, bc_er
     if (!(class->access & BC_ACC_MODULE) && !verify_with(loader, class, error))
         return false;
     for (uint32_t i = 0; i < class->method_count; i++)
-        if (class->methods[i].code.bytes.data != NULL && !maps_agree(arena, class, &class->methods[i], error))
+        if (class->methods[i].code_number != 0 && !maps_agree(arena, class, &class->methods[i], error))
             return false;
     return output_folder == NULL || round_trips(arena, class, error);
 }

@@ -20,6 +20,11 @@ size_t metaspace_used_bytes(void)
     return 128 * KIB;
 }
 
+size_t metaspace_exempt_bytes(void)
+{
+    return 0;
+}
+
 static const gc_event young_pause[] = {
     {.type = GC_EVENT_PAUSE_BEGIN, .pause_begin = {2, "Young", "Allocation Failure"}},
     {.type = GC_EVENT_AGES, .ages = {2, 524288, 15, 15, {[1] = 261440, [3] = 260416}}},

@@ -37,15 +37,17 @@ struct vm_method {
     const char *name, *descriptor;
     const bc_member *source; /* NULL in the native that a string concatenation calls */
     const struct vm_code *code;
-    struct vm_free_plan *free_plan; /* NULL until something in it is freed early */
-    vm_native native;               /* NULL until it is bound */
+    union {
+        struct vm_free_plan *free_plan; /* of a method with code; NULL until something in it is freed early */
+        struct jni_call *jni;           /* of a JNI native: how to call it; in the owner's metaspace */
+    };
+    vm_native native; /* NULL until it is bound */
     vm_intrinsic intrinsic;
     vm_intrinsic stepwise_intrinsic; /* for input too long for that one: runs in a frame, and may collect */
-    struct jni_call *jni;            /* how to call a JNI native; in the owner's metaspace */
     int32_t
         vtable_index; /* absent in static, private and interface methods, and where nothing can override */
     uint32_t hash;    /* of the name */
-    uint32_t frame_slots;
+    uint16_t frame_slots;
     uint16_t access;
     uint8_t argument_count; /* with the receiver */
     char result_type;       /* as vm_field.type, or 'V' */
@@ -93,6 +95,11 @@ typedef struct vm_folded {
     const gc_ref *cell;
 } vm_folded;
 
+/* Which of 32 constants can be resolved, and how many before them can. */
+typedef struct {
+    uint32_t members, count_before;
+} vm_resolvables;
+
 struct vm_class {
     /* supertypes[T->supertype_slot] == T proves this class a subtype of T. The first slots are the
      * superclasses by depth; the rest cache interfaces, array types and deeper classes. */
@@ -126,10 +133,13 @@ struct vm_class {
     vm_class *nest_host;   /* NULL until class_nest_host finds it */
 
     const bc_class *file; /* NULL in arrays and primitives. Its UTF-8 constants are terminated. */
+    const vm_resolvables *resolvables;
+    void **resolved; /* read both with class_resolved */
     vm_class **interfaces, **all_interfaces;
     vm_field *fields;   /* in the file's order, then injected_field_count more */
     vm_method *methods; /* in the file's order */
-    uint32_t interface_count, all_interface_count, field_count, injected_field_count, method_count;
+    uint16_t interface_count, field_count, injected_field_count, method_count;
+    uint32_t all_interface_count;
     uint32_t instance_bytes; /* to the end of the last field, unpadded */
     gc_shape instance_shape;
 
@@ -178,16 +188,19 @@ static inline bool class_is_initialized(const vm_class *class)
 
 static inline const char *class_utf8(const vm_class *class, uint16_t constant_index)
 {
-    return class->file->constants[constant_index].chars;
+    return bc_utf8_at(class->file, constant_index).chars;
 }
 
 /* The class's own attribute; absent in arrays and primitives. */
 bc_bytes class_attribute(const vm_class *class, const char *name);
 
-/* Where resolve.c keeps what a constant resolved to. */
+/* Where resolve.c keeps what a constant resolved to. Texts, numbers and names-and-types have no place. */
 static inline void **class_resolved(const vm_class *class, uint16_t constant_index)
 {
-    return (void **)&class->file->constants[constant_index].resolved;
+    vm_resolvables group = class->resolvables[constant_index / 32];
+    uint32_t bit = UINT32_C(1) << constant_index % 32;
+    VM_ASSERT(group.members & bit);
+    return &class->resolved[group.count_before + (uint32_t)__builtin_popcount(group.members & (bit - 1))];
 }
 
 /* For a class that is complete. */

@@ -68,7 +68,7 @@ static bool returns_reference(compiled_frame frame)
 {
     const compiled_scope *scope = &frame.code->scopes[frame.site->scope];
     const vm_site *call = method_site_at(scope->method, scope->method->code->words + scope->word);
-    uint16_t index = bc_u16(scope->method->source->code.bytes.data + call->bytecode_offset + 1);
+    uint16_t index = bc_u16(bc_member_code(scope->method->source).bytes.data + call->bytecode_offset + 1);
     return descriptor_type(descriptor_result(
                bc_member_ref_at(scope->method->owner->file, index).descriptor.chars)) == 'L';
 }

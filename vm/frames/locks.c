@@ -13,7 +13,7 @@ static uint32_t held_by_bytecode(const frame_iterator *frame)
 {
     const vm_method *method = frame->method;
     uint32_t count = !!(method->access & BC_ACC_SYNCHRONIZED);
-    bc_bytes code = method->source ? method->source->code.bytes : (bc_bytes){0};
+    bc_bytes code = method->source ? bc_member_code(method->source).bytes : (bc_bytes){0};
     if (!code.data || !memchr(code.data, BC_OP_monitorenter, code.length))
         return count;
     bc_arena arena = {0};

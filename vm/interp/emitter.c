@@ -28,7 +28,7 @@ static void *grow(growing_array *array, size_t size_bytes)
 /* Each argument takes one slot, whatever its width, and locals that the code never names take none. */
 static uint32_t place_locals(emitter *e)
 {
-    uint32_t count = 0, local = 0, max_locals = e->flow->method->code.max_locals;
+    uint32_t count = 0, local = 0, max_locals = e->flow->code.max_locals;
     e->local_slots =
         memset(BC_NEW(&e->scratch, uint16_t, max_locals + 1), 0xff, sizeof(uint16_t) * max_locals);
     if (!method_is_static(e->method))
@@ -60,7 +60,7 @@ static uint32_t deepest_stack(const emitter *e)
 
 bool emitter_start(emitter *e)
 {
-    const bc_code *code = &e->flow->method->code;
+    const bc_code *code = &e->flow->code;
     uint32_t locals = place_locals(e), positions = deepest_stack(e) + SPARE_POSITIONS;
     uint32_t first_home = locals + !!(e->method->access & BC_ACC_SYNCHRONIZED);
     if (first_home + positions >= NO_SLOT)
@@ -156,7 +156,7 @@ static void list_slot(vm_reference_map *map, uint16_t slot)
 
 static void list_locals(const emitter *e, vm_reference_map *map)
 {
-    uint32_t max_locals = e->flow->method->code.max_locals;
+    uint32_t max_locals = e->flow->code.max_locals;
     for (uint32_t base = 0; base < max_locals; base += 64) {
         for (uint64_t bits = e->reference_bits[base / 64]; bits; bits &= bits - 1) {
             uint32_t local = base + (uint32_t)__builtin_ctzll(bits);
@@ -172,7 +172,7 @@ static void list_locals(const emitter *e, vm_reference_map *map)
 /* The JDK's generated start-up code has stacks hundreds deep, so the loop keeps what it can in registers. */
 static void list_positions(const emitter *e, vm_reference_map *map, uint32_t from, uint32_t to)
 {
-    const uint32_t max_locals = e->flow->method->code.max_locals, serial = e->site_serial;
+    const uint32_t max_locals = e->flow->code.max_locals, serial = e->site_serial;
     const uint64_t *bits = e->reference_bits;
     slot_use *uses = e->slot_uses;
     uint16_t *next = map->slots + map->count;

@@ -50,7 +50,7 @@ static const void *link_ldc(const linker *l)
     if (!cell)
         return NULL;
     const bc_class *file = l->class->file;
-    if (file->constants[l->index].tag != BC_CONSTANT_DYNAMIC ||
+    if (bc_tag_at(file, l->index) != BC_CONSTANT_DYNAMIC ||
         descriptor_type(bc_member_ref_at(file, l->index).descriptor.chars) == 'L') {
         l->words[WORD_CONSTANT].pointer = (void *)cell;
         return quicken(l, OP_load_cell);
@@ -243,7 +243,7 @@ static const void *link_allocation(const linker *l)
 const void *link_instruction(vm_thread *thread, vm_frame *frame)
 {
     const vm_site *site = frame_site(frame);
-    const uint8_t *bytecode = frame->method->source->code.bytes.data + site->bytecode_offset;
+    const uint8_t *bytecode = bc_member_code(frame->method->source).bytes.data + site->bytecode_offset;
     linker l = {.thread = thread,
                 .frame = frame,
                 .class = frame->method->owner,

@@ -140,9 +140,9 @@ static void translate_increment(emitter *e)
 
 static void translate_ldc(emitter *e)
 {
-    const bc_constant *constant = &e->flow->class->constants[current(e)->operand];
-    if (constant->tag >= BC_CONSTANT_INTEGER && constant->tag <= BC_CONSTANT_DOUBLE)
-        push_constant(e, (vm_value){.bits = constant->bits}, current(e)->opcode == BC_OP_ldc ? 1 : 2);
+    bc_constant constant = bc_constant_at(e->flow->class, current(e)->operand);
+    if (constant.tag >= BC_CONSTANT_INTEGER && constant.tag <= BC_CONSTANT_DOUBLE)
+        push_constant(e, (vm_value){.bits = constant.bits}, current(e)->opcode == BC_OP_ldc ? 1 : 2);
     else
         emit_producer(e, OP_link, LONG_WORDS, 0, 0);
 }

@@ -10,7 +10,7 @@ bool field_is_referent(const vm_field *field)
 
 const vm_field *method_gotten_field(const vm_method *method)
 {
-    bc_bytes code = method->source->code.bytes;
+    bc_bytes code = bc_member_code(method->source).bytes;
     if (method->argument_count != 1 || code.length != 5 || code.data[0] != BC_OP_aload_0 ||
         code.data[1] != BC_OP_getfield || !(bc_opcode_table[code.data[4]].traits & BC_RETURNS))
         return NULL;
@@ -26,13 +26,13 @@ const vm_field *method_gotten_field(const vm_method *method)
 
 bool method_is_empty(const vm_method *method)
 {
-    bc_bytes code = method->source->code.bytes;
+    bc_bytes code = bc_member_code(method->source).bytes;
     return method->argument_count < CALL_MANY && code.length == 1 && code.data[0] == BC_OP_return;
 }
 
 bool method_is_default_constructor(const vm_method *method)
 {
-    bc_bytes code = method->source->code.bytes;
+    bc_bytes code = bc_member_code(method->source).bytes;
     return method->argument_count == 1 && code.length == 5 && code.data[0] == BC_OP_aload_0 &&
            code.data[1] == BC_OP_invokespecial && code.data[4] == BC_OP_return &&
            call_constructs_object(method->owner, bc_u16(code.data + 2));

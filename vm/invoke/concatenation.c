@@ -131,11 +131,11 @@ static char *take_literal(const vm_class *caller, bc_bootstrap bootstrap, const 
     text_open(&text);
     while (**recipe && **recipe != ARGUMENT_TAG) {
         size_t length = strcspn(*recipe, RECIPE_TAGS);
-        const bc_constant *constant = bootstrap_argument(caller, bootstrap, *used, BC_CONSTANT_STRING);
+        bc_constant constant = bootstrap_argument(caller, bootstrap, *used, BC_CONSTANT_STRING);
         if (length) {
             (void)fwrite(*recipe, 1, length, text.out);
-        } else if (constant) {
-            (void)fputs(class_utf8(caller, constant->first), text.out);
+        } else if (constant.tag) {
+            (void)fputs(class_utf8(caller, constant.first), text.out);
             ++*used;
         } else {
             free(text_close(&text));
@@ -161,14 +161,14 @@ static bool add_literal(vm_thread *thread, vm_class *caller, concatenation *site
 bool link_concatenation(vm_thread *thread, vm_class *caller, bc_member_ref call, bc_bootstrap bootstrap,
                         vm_call_site *site)
 {
-    const bc_constant *first = bootstrap_argument(caller, bootstrap, 0, BC_CONSTANT_STRING);
+    bc_constant first = bootstrap_argument(caller, bootstrap, 0, BC_CONSTANT_STRING);
     const char *result, *type = call.descriptor.chars + 1;
     uint32_t slots = bc_parameter_slots(call.descriptor.chars, &result), used = 1;
-    if (!first || slots > MOST_ARGUMENT_SLOTS || strcmp(result, "L" JAVA_STRING ";") != 0)
+    if (!first.tag || slots > MOST_ARGUMENT_SLOTS || strcmp(result, "L" JAVA_STRING ";") != 0)
         return false;
 
     concatenation *made = metaspace_allocate(caller, sizeof *made + (2 * slots + 1) * sizeof(piece));
-    const char *recipe = class_utf8(caller, first->first);
+    const char *recipe = class_utf8(caller, first.first);
     for (;; recipe++, type = bc_descriptor_skip(type)) {
         AUTO_FREE char *literal = take_literal(caller, bootstrap, &recipe, &used);
         if (!literal || !add_literal(thread, caller, made, literal))

@@ -238,10 +238,10 @@ static bool is_plain(const char *name)
     return !*name;
 }
 
-static bool find_body(lambda *l, const bc_constant *handle)
+static bool find_body(lambda *l, bc_constant handle)
 {
-    l->kind = handle->first;
-    bc_member_ref ref = bc_member_ref_at(l->caller->file, handle->second);
+    l->kind = handle.first;
+    bc_member_ref ref = bc_member_ref_at(l->caller->file, handle.second);
     const char *names[] = {l->caller->name,
                            l->call.name.chars,
                            l->call.descriptor.chars,
@@ -253,7 +253,7 @@ static bool find_body(lambda *l, const bc_constant *handle)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (!is_plain(names[i]))
             return false;
-    l->body = resolve_method(l->thread, l->caller, handle->second);
+    l->body = resolve_method(l->thread, l->caller, handle.second);
     l->named = l->body ? resolve_class(l->thread, l->caller, ref.class_index) : NULL;
     return l->named && l->named->file && !method_is_signature_polymorphic(l->body) &&
            (l->kind != BC_REF_INVOKE_SPECIAL || l->body->access & BC_ACC_PRIVATE) &&
@@ -281,7 +281,7 @@ static vm_class *define(const lambda *l, const char *text)
 }
 
 /* NULL, perhaps with an exception, unless the site is well formed. */
-static vm_class *make_class(lambda *l, const bc_constant *body)
+static vm_class *make_class(lambda *l, bc_constant body)
 {
     if (!find_body(l, body))
         return NULL;
@@ -295,11 +295,11 @@ static vm_class *make_class(lambda *l, const bc_constant *body)
 bool link_lambda(vm_thread *thread, vm_class *caller, bc_member_ref call, bc_bootstrap bootstrap,
                  vm_call_site *site)
 {
-    const bc_constant *erased = bootstrap_argument(caller, bootstrap, 0, BC_CONSTANT_METHOD_TYPE);
-    const bc_constant *body = bootstrap_argument(caller, bootstrap, 1, BC_CONSTANT_METHOD_HANDLE);
-    const bc_constant *real = bootstrap_argument(caller, bootstrap, 2, BC_CONSTANT_METHOD_TYPE);
-    if (!erased || !body || !real || bootstrap.argument_count != 3 || body->first < BC_REF_INVOKE_VIRTUAL ||
-        caller->is_hidden)
+    bc_constant erased = bootstrap_argument(caller, bootstrap, 0, BC_CONSTANT_METHOD_TYPE);
+    bc_constant body = bootstrap_argument(caller, bootstrap, 1, BC_CONSTANT_METHOD_HANDLE);
+    bc_constant real = bootstrap_argument(caller, bootstrap, 2, BC_CONSTANT_METHOD_TYPE);
+    if (!erased.tag || !body.tag || !real.tag || bootstrap.argument_count != 3 ||
+        body.first < BC_REF_INVOKE_VIRTUAL || caller->is_hidden)
         return false;
     for (uint32_t i = 0; i < bootstrap.argument_count; i++) {
         if (!link_constant_classes(thread, caller, bc_u16(bootstrap.arguments + 2 * i)))
@@ -310,7 +310,7 @@ bool link_lambda(vm_thread *thread, vm_class *caller, bc_member_ref call, bc_boo
         vm.release->numbers_lambdas
             ? vm_format("%s$$Lambda$%u", caller->name, __atomic_add_fetch(&serial, 1, __ATOMIC_RELAXED))
             : vm_format("%s$$Lambda", caller->name);
-    lambda l = {thread,      caller, call, class_utf8(caller, erased->first), class_utf8(caller, real->first),
+    lambda l = {thread,      caller, call, class_utf8(caller, erased.first), class_utf8(caller, real.first),
                 .name = name};
     vm_class *class = make_class(&l, body);
     if (!class && exception_is(thread, "LinkageError")) /* the JDK will meet it too, and has its own words */

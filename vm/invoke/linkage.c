@@ -31,7 +31,7 @@ bool link_classes(vm_thread *thread, const vm_class *caller, const char *method_
 static bool check_handle_tag(vm_thread *thread, const vm_class *caller, uint16_t index, const vm_class *named)
 {
     static const char *const tags[] = {"CONSTANT_MethodRef", "CONSTANT_InterfaceMethodRef"};
-    uint16_t member_index = caller->file->constants[index].second;
+    uint16_t member_index = bc_constant_at(caller->file, index).second;
     bc_tag tag = bc_tag_at(caller->file, member_index);
     bool names_interface = tag == BC_CONSTANT_INTERFACE_METHOD;
     if (tag == BC_CONSTANT_FIELD || class_is_interface(named) == names_interface)
@@ -48,23 +48,23 @@ static bool check_handle_tag(vm_thread *thread, const vm_class *caller, uint16_t
 /* The member that a MethodHandle constant names is resolved before any class in its type is loaded. */
 static bool check_handle_member(vm_thread *thread, vm_class *caller, uint16_t index)
 {
-    const bc_constant *handle = &caller->file->constants[index];
-    bc_member_ref ref = bc_member_ref_at(caller->file, handle->second);
+    bc_constant handle = bc_constant_at(caller->file, index);
+    bc_member_ref ref = bc_member_ref_at(caller->file, handle.second);
     vm_class *named = resolve_class(thread, caller, ref.class_index);
     return named && check_handle_tag(thread, caller, index, named) &&
-           member_name_check(thread, caller, handle->first, named, ref.name.chars, ref.descriptor.chars);
+           member_name_check(thread, caller, handle.first, named, ref.name.chars, ref.descriptor.chars);
 }
 
 bool link_constant_classes(vm_thread *thread, vm_class *caller, uint16_t index)
 {
-    const bc_constant *constant = &caller->file->constants[index];
+    bc_constant constant = bc_constant_at(caller->file, index);
     void **entry = class_resolved(caller, index);
     if (!resolution_is_open(caller, entry))
         return resolution_outcome(thread, caller, entry);
-    if (constant->tag == BC_CONSTANT_METHOD_TYPE)
-        link_classes(thread, caller, class_utf8(caller, constant->first));
+    if (constant.tag == BC_CONSTANT_METHOD_TYPE)
+        link_classes(thread, caller, class_utf8(caller, constant.first));
     else if (check_handle_member(thread, caller, index))
-        link_classes(thread, caller, bc_member_ref_at(caller->file, constant->second).descriptor.chars);
+        link_classes(thread, caller, bc_member_ref_at(caller->file, constant.second).descriptor.chars);
     if (!thread->exception)
         return true;
     resolution_fail(thread, caller, entry, true);
@@ -89,10 +89,10 @@ static gc_object *constant_object(vm_thread *thread, vm_class *caller, uint16_t 
 {
     if (thread->exception)
         return NULL;
-    const bc_constant *constant = &caller->file->constants[index];
-    if (constant->tag >= BC_CONSTANT_INTEGER && constant->tag <= BC_CONSTANT_DOUBLE)
+    bc_constant constant = bc_constant_at(caller->file, index);
+    if (constant.tag >= BC_CONSTANT_INTEGER && constant.tag <= BC_CONSTANT_DOUBLE)
         return value_box(thread, *bc_constant_descriptor(caller->file, index),
-                         (vm_value){.bits = constant->bits});
+                         (vm_value){.bits = constant.bits});
     const gc_ref *cell = resolve_constant(thread, caller, index);
     return cell ? gc_load(cell) : NULL;
 }
@@ -160,9 +160,9 @@ static vm_shortcut *shortcut_for(const bc_class *file, bc_bootstrap bootstrap)
          link_lambda},
     };
 #undef BOOTSTRAP
-    const bc_constant *handle = &file->constants[bootstrap.handle_index];
-    bc_member_ref ref = bc_member_ref_at(file, handle->second);
-    for (size_t i = 0; handle->first == BC_REF_INVOKE_STATIC && i < COUNT_OF(shortcuts); i++)
+    bc_constant handle = bc_constant_at(file, bootstrap.handle_index);
+    bc_member_ref ref = bc_member_ref_at(file, handle.second);
+    for (size_t i = 0; handle.first == BC_REF_INVOKE_STATIC && i < COUNT_OF(shortcuts); i++)
         if (bc_text_is(ref.name, shortcuts[i].name) && bc_text_is(ref.descriptor, shortcuts[i].descriptor) &&
             bc_text_is(bc_class_name_at(file, ref.class_index), shortcuts[i].class))
             return shortcuts[i].link;
@@ -174,7 +174,7 @@ static vm_shortcut *shortcut_for(const bc_class *file, bc_bootstrap bootstrap)
 static bool prepare_shortcut(vm_thread *thread, vm_class *caller, bc_member_ref call, bc_bootstrap bootstrap)
 {
     bc_member_ref method =
-        bc_member_ref_at(caller->file, caller->file->constants[bootstrap.handle_index].second);
+        bc_member_ref_at(caller->file, bc_constant_at(caller->file, bootstrap.handle_index).second);
     return (caller->loader->is_permanent || resolve_class(thread, caller, method.class_index)) &&
            link_classes(thread, caller, call.descriptor.chars);
 }
@@ -217,24 +217,24 @@ static gc_object *link_method_handle(vm_thread *thread, vm_class *caller, uint16
 {
     if (!check_handle_member(thread, caller, index))
         return NULL;
-    const bc_constant *handle = &caller->file->constants[index];
-    bc_member_ref ref = bc_member_ref_at(caller->file, handle->second);
+    bc_constant handle = bc_constant_at(caller->file, index);
+    bc_member_ref ref = bc_member_ref_at(caller->file, handle.second);
     gc_handle class = HOLD(constant_object(thread, caller, ref.class_index));
     gc_handle name = HOLD(string_intern_utf8(thread, ref.name.chars));
     gc_handle type = HOLD(type_of(thread, caller, ref.descriptor.chars));
     return UPCALL("linkMethodHandleConstant",
                   "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)"
                   "Ljava/lang/invoke/MethodHandle;",
-                  &caller->mirror, handle->first, class, name, type);
+                  &caller->mirror, handle.first, class, name, type);
 }
 
 gc_object *link_constant(vm_thread *thread, vm_class *caller, uint16_t index)
 {
     GC_SCOPE(thread->mutator);
-    const bc_constant *constant = &caller->file->constants[index];
-    if (constant->tag == BC_CONSTANT_METHOD_TYPE)
-        return type_of(thread, caller, class_utf8(caller, constant->first));
-    if (constant->tag == BC_CONSTANT_METHOD_HANDLE)
+    bc_constant constant = bc_constant_at(caller->file, index);
+    if (constant.tag == BC_CONSTANT_METHOD_TYPE)
+        return type_of(thread, caller, class_utf8(caller, constant.first));
+    if (constant.tag == BC_CONSTANT_METHOD_HANDLE)
         return link_method_handle(thread, caller, index);
     bootstrap_call call = resolve_bootstrap(thread, caller, index);
     return call_linker(thread, RELEASE_METHOD(thread, link_dynamic_constant), caller, index, call, NULL);

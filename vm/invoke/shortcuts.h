@@ -20,12 +20,12 @@ bool link_classes(vm_thread *thread, const vm_class *caller, const char *method_
 /* For a MethodType, or a MethodHandle of a method. A failure is that constant's outcome. */
 bool link_constant_classes(vm_thread *thread, vm_class *caller, uint16_t index);
 
-/* NULL unless the bootstrap method has such an argument, with this tag. */
-static inline const bc_constant *bootstrap_argument(const vm_class *caller, bc_bootstrap bootstrap,
-                                                    uint32_t number, bc_tag tag)
+/* All zeroes unless the bootstrap method has such an argument, with this tag. */
+static inline bc_constant bootstrap_argument(const vm_class *caller, bc_bootstrap bootstrap, uint32_t number,
+                                             bc_tag tag)
 {
     uint16_t index = number < bootstrap.argument_count ? bc_u16(bootstrap.arguments + 2 * number) : 0;
-    return bc_tag_at(caller->file, index) == tag ? &caller->file->constants[index] : NULL;
+    return bc_tag_at(caller->file, index) == tag ? bc_constant_at(caller->file, index) : (bc_constant){0};
 }
 
 #endif

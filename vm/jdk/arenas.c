@@ -29,7 +29,8 @@ static void compare_value(vm_value value, void *data)
 static bool is_scoped(const vm_method *method)
 {
     return class_is_boot(method->owner, SCOPED_MEMORY) && method->source &&
-           bc_has_annotation(method->owner->file, method->source->attributes, "L" SCOPED_MEMORY "$Scoped;");
+           bc_has_annotation(method->owner->file, bc_member_attributes(method->source),
+                             "L" SCOPED_MEMORY "$Scoped;");
 }
 
 static bool is_in_access(const vm_thread *thread, const gc_object *session)

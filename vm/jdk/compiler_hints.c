@@ -107,7 +107,7 @@ const compiler_hint *compiler_hint_find(const vm_method *method)
 static bool is_annotated(const vm_class *owner, const bc_member *member, const char *annotation)
 {
     return member && owner->loader == vm.boot_loader &&
-           bc_has_annotation(owner->file, member->attributes, annotation);
+           bc_has_annotation(owner->file, bc_member_attributes(member), annotation);
 }
 
 bool method_demands_inlining(const vm_method *method)

@@ -65,7 +65,7 @@ static int32_t run_until(analysis *a, uint32_t offset)
 {
     const bc_flow *flow = a->flow;
     a->before = BC_NEW(&a->arena, stack *, flow->instruction_count);
-    stack *scratch = new_stack(a, a->method->source->code.max_stack + 1);
+    stack *scratch = new_stack(a, bc_member_code(a->method->source).max_stack + 1);
     merge_into(a, 0, scratch);
     scratch->depth = 1;
     scratch->producers[0] = UNKNOWN;
@@ -124,7 +124,7 @@ static const char *declared_name(const analysis *a, const bc_instruction *load)
 {
     enum { ROW_BYTES = 10 };
     bc_bytes table =
-        bc_attribute_find(a->flow->class, a->method->source->code.attributes, "LocalVariableTable");
+        bc_attribute_find(a->flow->class, bc_member_code(a->method->source).attributes, "LocalVariableTable");
     for (uint32_t at = 2; at + ROW_BYTES <= table.length; at += ROW_BYTES) {
         const uint8_t *row = table.data + at;
         if (bc_u16(row + 8) == load->operand && load->pc >= bc_u16(row) &&
@@ -241,8 +241,8 @@ static void print_cause(const analysis *a, const bc_instruction *failed)
 
 char *null_message(const vm_method *method, uint32_t offset)
 {
-    const bc_code *code = &method->source->code;
-    if (!code->bytes.data || code->bytes.length * code->max_stack > MOST_TRACKED_SLOTS)
+    const bc_code code = bc_member_code(method->source);
+    if (!code.bytes.data || code.bytes.length * code.max_stack > MOST_TRACKED_SLOTS)
         return NULL;
     vm_text text;
     analysis a = {.method = method, .out = text_open(&text)};

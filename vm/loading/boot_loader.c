@@ -47,7 +47,8 @@ vm_class *boot_loader_load(vm_thread *thread, const char *name)
     const char *module = module_of_boot_class(name);
     AUTO_FREE char *source = module && vm.options.verbose_class ? vm_format("jrt:/%s", module) : NULL;
     definition.source = source;
-    if (!module || !read_from_image(module, name, &definition.bytes)) {
+    definition.is_in_image = module && read_from_image(module, name, &definition.bytes);
+    if (!definition.is_in_image) {
         definition.is_appended = true;
         if (!boot_path_read(name, &definition.bytes, &definition.source))
             return NULL;

@@ -5,10 +5,12 @@
 #include "vm/loading/build.h"
 #include "vm/loading/cells.h"
 #include "vm/loading/dispatch.h"
+#include "vm/loading/lasting.h"
 #include "vm/loading/loader.h"
 #include "vm/loading/metaspace.h"
 #include "vm/loading/modules.h"
 #include "vm/loading/supertypes.h"
+#include "vm/loading/texts.h"
 #include "vm/threads/thread.h"
 #include <inttypes.h>
 #include <string.h>
@@ -51,25 +53,35 @@ static bool check_version(vm_thread *thread, const vm_definition *definition)
     return !thread->exception;
 }
 
+static bool is_exempt(const vm_definition *definition)
+{
+    return definition->loader == vm.boot_loader && !definition->is_hidden;
+}
+
+static bool is_permanent(const vm_definition *definition)
+{
+    return definition->loader->is_permanent && (!definition->is_hidden || definition->is_strong);
+}
+
 static const bc_class *parse(vm_thread *thread, bc_arena *arena, const vm_definition *definition)
 {
     if (!check_version(thread, definition))
         return NULL;
-    uint8_t *copy = bc_arena_allocate(arena, definition->bytes.length);
-    memcpy(copy, definition->bytes.data, definition->bytes.length);
+    /* The bytes may be a direct buffer's, which the program could change after they have been checked. */
+    bc_bytes bytes = definition->bytes;
+    AUTO_FREE uint8_t *copy = is_foreign(definition) ? vm_reallocate(NULL, bytes.length) : NULL;
+    if (copy)
+        bytes.data = memcpy(copy, bytes.data, bytes.length);
     bc_error error;
-    const bc_class *file =
-        bc_class_parse(arena, (bc_bytes){copy, definition->bytes.length}, !is_foreign(definition), &error);
+    const bc_class *file = bc_class_parse(arena, bytes, !is_foreign(definition), &error);
     if (!file) {
         throw_new(thread,
                   error.kind == BC_VERSION_ERROR ? "UnsupportedClassVersionError" : "ClassFormatError",
                   "%s in class file %s", error.message, definition->name ? definition->name : "<Unknown>");
         return NULL;
     }
-    /* The byte after each text has been parsed, and modified UTF-8 holds no zero. */
-    for (uint32_t i = 1; i < file->constant_count; i++)
-        if (file->constants[i].tag == BC_CONSTANT_UTF8)
-            ((char *)file->constants[i].chars)[file->constants[i].first] = '\0';
+    size_t shared_bytes = texts_share(thread, arena, file, bytes, is_permanent(definition));
+    metaspace_account(is_exempt(definition), (ptrdiff_t)shared_bytes);
     return file;
 }
 
@@ -113,12 +125,32 @@ static void build_methods(vm_class *class)
     }
 }
 
+static bool is_resolvable(bc_tag tag)
+{
+    return tag >= BC_CONSTANT_CLASS && tag != BC_CONSTANT_NAME_AND_TYPE;
+}
+
+static void make_room_to_resolve(vm_class *class)
+{
+    uint32_t constant_count = class->file->constant_count, count = 0;
+    vm_resolvables *groups = METASPACE_NEW(class, vm_resolvables, (constant_count + 31) / 32);
+    for (uint32_t first = 0; first < constant_count; first += 32) {
+        uint32_t members = 0;
+        for (uint32_t bit = 0; bit < 32; bit++)
+            members |= (uint32_t)is_resolvable(bc_tag_at(class->file, first + bit)) << bit;
+        groups[first / 32] = (vm_resolvables){members, count};
+        count += (uint32_t)__builtin_popcount(members);
+    }
+    class->resolvables = groups;
+    class->resolved = METASPACE_NEW(class, void *, count);
+}
+
 static bool has_finalizer(const vm_class *class)
 {
     const vm_method *finalize = class_declared_method(class, "finalize", "()V");
     if (!finalize || method_is_static(finalize))
         return class->super && class->super->has_finalizer;
-    return finalize->source->code.bytes.length != 1; /* one byte can only be `return` */
+    return bc_member_code(finalize->source).bytes.length != 1; /* one byte can only be `return` */
 }
 
 static gc_strength strength_of(const vm_class *class)
@@ -151,6 +183,7 @@ static bool build(vm_thread *thread, vm_class *class)
     class_index_supertypes(class);
     class_build_fields(class);
     build_methods(class);
+    make_room_to_resolve(class);
     *class_resolved(class, class->file->this_index) = class;
     class->has_finalizer = !vm.options.disable_finalization && has_finalizer(class);
     class->strength = strength_of(class);
@@ -207,10 +240,10 @@ static vm_class *publish(vm_thread *thread, vm_class *class, const vm_definition
 
 vm_class *class_define(vm_thread *thread, const vm_definition *definition)
 {
-    bool is_exempt = definition->loader == vm.boot_loader && !definition->is_hidden;
-    if (!is_exempt && !metaspace_make_room(thread, definition->bytes.length))
+    if (!is_exempt(definition) && !metaspace_make_room(thread, definition->bytes.length))
         return NULL;
-    bc_arena arena = {.is_lasting = true};
+    /* Any other class might be refused again and again, and must give its memory back each time. */
+    bc_arena arena = {.is_lasting = true, .supply = definition->is_in_image ? lasting_allocate : NULL};
     const bc_class *file = parse(thread, &arena, definition);
     vm_supertypes supertypes;
     if (!file || !check_name(thread, file, definition) ||
@@ -219,8 +252,8 @@ vm_class *class_define(vm_thread *thread, const vm_definition *definition)
         return NULL;
     }
 
-    uint32_t inherited = supertypes.super ? supertypes.super->vtable_length : 0;
-    vm_class *class = class_allocate(&arena, inherited + file->method_count, is_exempt);
+    vm_class *class =
+        class_allocate(&arena, vtable_most_length(supertypes.super, file), is_exempt(definition));
     class->file = file;
     class->loader = definition->loader;
     class->access = file->access;
@@ -232,7 +265,7 @@ vm_class *class_define(vm_thread *thread, const vm_definition *definition)
     if (class->is_hidden)
         class->name = hidden_name(class, definition->name ? definition->name : class->name);
     class->nest_host = definition->nest_host ? definition->nest_host : class->is_hidden ? class : NULL;
-    class->is_permanent = class->loader->is_permanent && (!class->is_hidden || definition->is_strong);
+    class->is_permanent = is_permanent(definition);
     class->is_trusted = definition->is_trusted || supertypes_grant_trust(thread, class);
     class->is_foreign = is_foreign(definition) && !class->is_trusted;
 

@@ -49,6 +49,14 @@ static const vm_method *final_method_under(const vm_method *method)
     return NULL;
 }
 
+uint32_t vtable_most_length(const vm_class *super, const bc_class *file)
+{
+    uint32_t length = super ? super->vtable_length : 0;
+    for (uint32_t i = 0; !(file->access & (BC_ACC_FINAL | BC_ACC_INTERFACE)) && i < file->method_count; i++)
+        length += !(file->methods[i].access & (BC_ACC_STATIC | BC_ACC_PRIVATE | BC_ACC_FINAL));
+    return length;
+}
+
 const vm_method *class_build_vtable(vm_class *class)
 {
     uint32_t inherited = class->vtable_length = class->super ? class->super->vtable_length : 0;

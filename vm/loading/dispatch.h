@@ -43,6 +43,8 @@ static inline vm_method *selector_cached_selection(const vm_class *class, const 
  * Without a thread it gives NULL instead of throwing. */
 vm_method *method_select_special(vm_thread *thread, const vm_class *caller, vm_class *named,
                                  vm_method *method);
+/* Room enough for the vtable of the class that `file` will become. */
+uint32_t vtable_most_length(const vm_class *super, const bc_class *file);
 /* Returns a final method that the class tries to override, or NULL. */
 const vm_method *class_build_vtable(vm_class *class);
 

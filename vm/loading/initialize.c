@@ -81,13 +81,14 @@ static bool set_constant_fields(vm_thread *thread, vm_class *class)
     for (const vm_field *field = class->fields; field < class->fields + class->field_count; field++) {
         if (!(field->access & BC_ACC_STATIC))
             continue;
-        bc_bytes attribute = bc_attribute_find(class->file, field->source->attributes, "ConstantValue");
+        bc_bytes attribute =
+            bc_attribute_find(class->file, bc_member_attributes(field->source), "ConstantValue");
         if (!attribute.data)
             continue;
-        const bc_constant *constant = &class->file->constants[bc_u16(attribute.data)];
-        vm_value value = {.bits = constant->bits};
+        bc_constant constant = bc_constant_at(class->file, bc_u16(attribute.data));
+        vm_value value = {.bits = constant.bits};
         if (field->type == 'L' &&
-            !(value.ref = string_intern_utf8(thread, class_utf8(class, constant->first))))
+            !(value.ref = string_intern_utf8(thread, class_utf8(class, constant.first))))
             return false;
         value_store(thread, field_address(NULL, field), field->type, value);
     }

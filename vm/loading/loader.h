@@ -45,6 +45,7 @@ typedef struct {
     const char *source; /* for -verbose:class, or NULL */
     gc_handle protection_domain; /* or NULL */
     bool is_appended;            /* found on -Xbootclasspath/a */
+    bool is_in_image;            /* the boot loader found it in the JDK's */
     bool is_trusted;             /* made by the VM */
     bool is_hidden;
     bool is_strong;      /* a hidden class that lives as long as its loader */

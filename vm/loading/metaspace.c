@@ -9,9 +9,9 @@
 static size_t used_bytes, peak_bytes, exempt_bytes;
 static size_t collection_bytes = FIRST_COLLECTION_BYTES;
 
-void metaspace_account(const vm_class *class, ptrdiff_t change_bytes)
+void metaspace_account(bool is_exempt, ptrdiff_t change_bytes)
 {
-    if (class->is_exempt) {
+    if (is_exempt) {
         __atomic_add_fetch(&exempt_bytes, (size_t)change_bytes, __ATOMIC_RELAXED);
         return;
     }
@@ -41,7 +41,7 @@ void *metaspace_allocate(vm_class *class, size_t size_bytes)
     size_t before = class->metaspace.reserved_bytes;
     void *memory = bc_arena_allocate(&class->metaspace, size_bytes);
     if (class->metaspace.reserved_bytes != before)
-        metaspace_account(class, (ptrdiff_t)(class->metaspace.reserved_bytes - before));
+        metaspace_account(class->is_exempt, (ptrdiff_t)(class->metaspace.reserved_bytes - before));
     swept_lock_give(&class_lock);
     return memory;
 }

@@ -19,7 +19,7 @@ size_t metaspace_exempt_bytes(void); /* what those two leave out */
 
 /* Makes room for a class file, unloading classes if need be, or throws OutOfMemoryError. */
 bool metaspace_make_room(vm_thread *thread, size_t size_bytes);
-/* Accounts for an arena that was filled outside metaspace_allocate, or is about to be freed. */
-void metaspace_account(const vm_class *class, ptrdiff_t change_bytes);
+/* Accounts for memory that was taken outside metaspace_allocate, or is about to be freed. */
+void metaspace_account(bool is_exempt, ptrdiff_t change_bytes);
 
 #endif

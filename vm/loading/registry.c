@@ -1,6 +1,7 @@
 /* The list of loaded classes: their birth, their mirrors and their unloading. */
 #include "vm/classes/known.h"
 #include "vm/loading/build.h"
+#include "vm/loading/lasting.h"
 #include "vm/loading/loader.h"
 #include "vm/loading/metaspace.h"
 #include "vm/loading/modules.h"
@@ -17,7 +18,7 @@ vm_class *class_allocate(bc_arena *arena, uint32_t vtable_capacity, bool is_exem
     class->metaspace = *arena;
     class->type = 'L';
     class->is_exempt = is_exempt;
-    metaspace_account(class, (ptrdiff_t)arena->reserved_bytes);
+    metaspace_account(class->is_exempt, (ptrdiff_t)arena->reserved_bytes);
     return class;
 }
 
@@ -30,7 +31,7 @@ void class_free(vm_class *class)
     if (class->mirror_layout)
         gc_layout_destroy(vm.heap, class->mirror_layout);
     bc_arena arena = class->metaspace; /* the class lives in it */
-    metaspace_account(class, -(ptrdiff_t)arena.reserved_bytes);
+    metaspace_account(class->is_exempt, -(ptrdiff_t)arena.reserved_bytes);
     bc_arena_free(&arena);
 }
 
@@ -91,6 +92,8 @@ void class_register(vm_thread *thread, vm_class *class)
     else if (class->mirror)
         gc_global_create(thread->mutator, class->mirror);
     swept_lock_take(&class_lock);
+    if (class->is_permanent)
+        class->metaspace.supply = lasting_allocate;
     vm_class **list = class->is_permanent ? &permanent_classes : &unloadable_classes;
     class->next_loaded = *list;
     *list = class;

@@ -197,7 +197,7 @@ static void *find_method(vm_thread *thread, vm_class *from, uint16_t index)
     bc_member_ref ref = bc_member_ref_at(from->file, index);
     vm_class *named = resolve_class(thread, from, ref.class_index);
     if (!named || !resolve_check_class_kind(thread, named,
-                                            from->file->constants[index].tag == BC_CONSTANT_INTERFACE_METHOD))
+                                            bc_tag_at(from->file, index) == BC_CONSTANT_INTERFACE_METHOD))
         return NULL;
     return resolve_method_in(thread, accessor(from), named, ref.name.chars, ref.descriptor.chars);
 }
@@ -212,17 +212,17 @@ static void *make_constant(vm_thread *thread, vm_class *from, uint16_t index)
     if (!thread_check_native_stack(thread)) /* a dynamic constant may depend on itself */
         return NULL;
     GC_SCOPE(thread->mutator);
-    const bc_constant *constant = &from->file->constants[index];
+    bc_constant constant = bc_constant_at(from->file, index);
     gc_handle value =
-        gc_hold(thread->mutator, constant->tag == BC_CONSTANT_STRING
-                                     ? string_intern_utf8(thread, class_utf8(from, constant->first))
+        gc_hold(thread->mutator, constant.tag == BC_CONSTANT_STRING
+                                     ? string_intern_utf8(thread, class_utf8(from, constant.first))
                                      : link_constant(thread, from, index));
     return thread->exception ? NULL : class_keep(thread, from, value);
 }
 
 const gc_ref *resolve_constant(vm_thread *thread, vm_class *from, uint16_t index)
 {
-    if (from->file->constants[index].tag != BC_CONSTANT_CLASS)
+    if (bc_tag_at(from->file, index) != BC_CONSTANT_CLASS)
         return resolve_once(thread, from, index, make_constant);
     const vm_class *class = resolve_class(thread, from, index);
     return class ? &class->mirror_cell : NULL;

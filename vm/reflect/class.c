@@ -136,8 +136,8 @@ static vm_value pool_constant(vm_thread *thread, vm_value *arguments, bc_tag tag
     const bc_class *file = class_argument(arguments[1])->file;
     int32_t index = arguments[2].i;
     if (bc_tag_at(file, (uint32_t)index) == tag)
-        return tag == BC_CONSTANT_UTF8 ? VM_REF(string_from_utf8(thread, file->constants[index].chars))
-                                       : (vm_value){.bits = file->constants[index].bits};
+        return tag == BC_CONSTANT_UTF8 ? VM_REF(string_from_utf8(thread, bc_constant_at(file, index).chars))
+                                       : (vm_value){.bits = bc_constant_at(file, index).bits};
     throw_new(thread, "IllegalArgumentException",
               index > 0 && index < file->constant_count ? "Wrong type at constant pool index"
                                                         : "Constant pool index out of bounds");

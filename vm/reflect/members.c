@@ -31,7 +31,7 @@ bool field_is_trusted_final(const vm_field *field)
 static gc_object *exception_mirrors(vm_thread *thread, const vm_method *method)
 {
     const vm_class *owner = method->owner;
-    bc_bytes list = bc_attribute_find(owner->file, method->source->attributes, "Exceptions");
+    bc_bytes list = bc_attribute_find(owner->file, bc_member_attributes(method->source), "Exceptions");
     uint32_t count = list.data ? bc_u16(list.data) : 0;
     AUTO_FREE vm_class **classes = vm_allocate((count + 1) * sizeof(vm_class *));
     for (uint32_t i = 0; i < count && !thread->exception; i++)
@@ -44,7 +44,7 @@ gc_object *reflect_method(vm_thread *thread, vm_method *method)
 {
     GC_SCOPE(thread->mutator);
     vm_class *owner = method->owner;
-    bc_attributes attributes = method->source->attributes;
+    bc_attributes attributes = bc_member_attributes(method->source);
     int modifiers = method_modifiers(method), slot = (int)(method - owner->methods);
     gc_handle parameters = HOLD(parameter_mirrors(thread, owner, method->descriptor));
     gc_handle result = HOLD(mirror_of_type(thread, owner, descriptor_result(method->descriptor)));
@@ -76,9 +76,9 @@ gc_object *reflect_field(vm_thread *thread, vm_field *field)
     vm_class *owner = field->owner;
     gc_handle name = HOLD(string_intern_utf8(thread, field->name));
     gc_handle type = HOLD(mirror_of_type(thread, owner, field->descriptor));
-    gc_handle signature = HOLD(generic_signature(thread, owner, field->source->attributes));
-    gc_handle annotations =
-        HOLD(attribute_bytes(thread, owner, field->source->attributes, "RuntimeVisibleAnnotations"));
+    gc_handle signature = HOLD(generic_signature(thread, owner, bc_member_attributes(field->source)));
+    gc_handle annotations = HOLD(
+        attribute_bytes(thread, owner, bc_member_attributes(field->source), "RuntimeVisibleAnnotations"));
     return call_new(
         thread,
         KNOWN_METHOD(thread, JAVA_FIELD, "<init>",
@@ -162,10 +162,11 @@ static gc_object *reflect_component(vm_thread *thread, vm_class *class, const bc
     SET("name", string_intern_utf8(thread, name));
     SET("type", mirror_of_type(thread, class, type));
     SET("accessor", accessor ? reflect_method(thread, accessor) : NULL);
-    SET("signature", generic_signature(thread, class, source->attributes));
-    SET("annotations", attribute_bytes(thread, class, source->attributes, "RuntimeVisibleAnnotations"));
+    SET("signature", generic_signature(thread, class, bc_member_attributes(source)));
+    SET("annotations",
+        attribute_bytes(thread, class, bc_member_attributes(source), "RuntimeVisibleAnnotations"));
     SET("typeAnnotations",
-        attribute_bytes(thread, class, source->attributes, "RuntimeVisibleTypeAnnotations"));
+        attribute_bytes(thread, class, bc_member_attributes(source), "RuntimeVisibleTypeAnnotations"));
 #undef SET
     return *component;
 }
@@ -188,7 +189,7 @@ static vm_value method_parameters(vm_thread *thread, vm_value *arguments)
 {
     const vm_method *method = reflected_method(arguments[0].ref);
     const bc_class *file = method->owner->file;
-    bc_bytes list = bc_attribute_find(file, method->source->attributes, "MethodParameters");
+    bc_bytes list = bc_attribute_find(file, bc_member_attributes(method->source), "MethodParameters");
     if (!list.length)
         return VM_VOID;
     vm_method *constructor = KNOWN_METHOD(thread, "java/lang/reflect/Parameter", "<init>",
@@ -211,15 +212,15 @@ static vm_value method_parameters(vm_thread *thread, vm_value *arguments)
 static vm_value method_type_annotations(vm_thread *thread, vm_value *arguments)
 {
     const vm_method *method = reflected_method(arguments[0].ref);
-    return VM_REF(
-        attribute_bytes(thread, method->owner, method->source->attributes, "RuntimeVisibleTypeAnnotations"));
+    return VM_REF(attribute_bytes(thread, method->owner, bc_member_attributes(method->source),
+                                  "RuntimeVisibleTypeAnnotations"));
 }
 
 static vm_value field_type_annotations(vm_thread *thread, vm_value *arguments)
 {
     const vm_field *field = reflected_field(arguments[0].ref);
-    return VM_REF(
-        attribute_bytes(thread, field->owner, field->source->attributes, "RuntimeVisibleTypeAnnotations"));
+    return VM_REF(attribute_bytes(thread, field->owner, bc_member_attributes(field->source),
+                                  "RuntimeVisibleTypeAnnotations"));
 }
 
 const vm_native_entry member_natives[] = {

@@ -103,9 +103,9 @@ static vm_value enclosing_method(vm_thread *thread, vm_value *arguments)
         return VM_VOID;
     element_set(thread, info, 0, enclosing->mirror);
     if (bc_u16(body.data + 2)) {
-        const bc_constant *method = &class->file->constants[bc_u16(body.data + 2)];
-        element_set(thread, info, 1, string_from_utf8(thread, class_utf8(class, method->first)));
-        element_set(thread, info, 2, string_from_utf8(thread, class_utf8(class, method->second)));
+        bc_constant method = bc_constant_at(class->file, bc_u16(body.data + 2));
+        element_set(thread, info, 1, string_from_utf8(thread, class_utf8(class, method.first)));
+        element_set(thread, info, 2, string_from_utf8(thread, class_utf8(class, method.second)));
     }
     return VM_REF(*info);
 }

@@ -26,9 +26,10 @@ static uint8_t read_annotations(vm_method *method)
     if (!method->source) {
         found |= ANNOTATED_HIDDEN;
     } else if (!owner->is_foreign) {
-        if (bc_has_annotation(owner->file, method->source->attributes, "Ljdk/internal/vm/annotation/Hidden;"))
+        if (bc_has_annotation(owner->file, bc_member_attributes(method->source),
+                              "Ljdk/internal/vm/annotation/Hidden;"))
             found |= ANNOTATED_HIDDEN;
-        if (bc_has_annotation(owner->file, method->source->attributes,
+        if (bc_has_annotation(owner->file, bc_member_attributes(method->source),
                               "Ljdk/internal/reflect/CallerSensitive;"))
             found |= ANNOTATED_CALLER_SENSITIVE;
     }
@@ -179,7 +180,7 @@ enum { NATIVE_LINE = -2 };
 int method_line_at(const vm_method *method, uint32_t offset)
 {
     return method->access & BC_ACC_NATIVE ? NATIVE_LINE
-                                          : bc_line_at(method->owner->file, &method->source->code, offset);
+                                          : bc_line_at(method->owner->file, method->source, offset);
 }
 
 void trace_element_fill(vm_thread *thread, gc_handle element, const vm_method *method, uint32_t offset)

@@ -17,19 +17,19 @@ const method_plan *plan_for(builder *b, vm_method *method)
 
 static scope *open_scope(builder *b, const method_plan *plan, ir_state *caller_state)
 {
-    const bc_code *code = &plan->method->source->code;
+    const bc_code code = bc_member_code(plan->method->source);
     uint32_t stack_base = plan->local_count + 1;
     scope *s = BC_NEW(b->arena, scope, 1);
     *s = (scope){.caller = b->scope,
                  .caller_state = caller_state,
                  .plan = plan,
                  .depth = b->scope ? b->scope->depth + 1 : 0,
-                 .values = BC_NEW(b->arena, ir_node *, stack_base + code->max_stack + 1),
+                 .values = BC_NEW(b->arena, ir_node *, stack_base + code.max_stack + 1),
                  .stack_base = stack_base,
                  .top = stack_base,
                  .pending = BC_NEW(b->arena, path *, plan->block_count),
                  .loops = BC_NEW(b->arena, struct open_loop *, plan->block_count)};
-    b->graph->bytecode_bytes += code->bytes.length;
+    b->graph->bytecode_bytes += code.bytes.length;
     return b->scope = s;
 }
 

@@ -43,7 +43,7 @@ static bool should_inline(const builder *b, const vm_method *target, double freq
         return false;
     if (method_demands_inlining(target))
         return true;
-    uint32_t bytes = target->source->code.bytes.length, recursion = recursion_of(b, target);
+    uint32_t bytes = bc_member_code(target->source).bytes.length, recursion = recursion_of(b, target);
     if (bytes <= TINY_BYTES && !recursion)
         return frequency > 0.001 || target->name[0] == '<';
     if (bytes > HOT_BYTES || recursion > (bytes <= SMALL_BYTES ? 1 : 0) || b->scope->depth >= USUAL_DEPTH ||

@@ -32,10 +32,10 @@ static ir_node *loaded_constant(builder *b, uint16_t index)
     ir_type type = ir_type_of(*bc_constant_descriptor(file, index));
     if (type == IR_REF)
         return constant_at(b, words_of(b)[WORD_CONSTANT].pointer, 'L');
-    bool is_dynamic = file->constants[index].tag == BC_CONSTANT_DYNAMIC;
+    bool is_dynamic = bc_tag_at(file, index) == BC_CONSTANT_DYNAMIC;
     return constant(b, type,
                     is_dynamic ? words_of(b)[WORD_CONSTANT].value
-                               : (vm_value){.bits = file->constants[index].bits});
+                               : (vm_value){.bits = bc_constant_at(file, index).bits});
 }
 
 static ir_node *pop_non_null(builder *b)

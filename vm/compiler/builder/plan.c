@@ -187,8 +187,10 @@ static bool enters_monitors(const bc_flow *flow)
 static bool is_compilable(const vm_method *method)
 {
     const vm_code *code = __atomic_load_n(&method->code, __ATOMIC_ACQUIRE);
-    return code && !code->checks_locking && method->source->code.bytes.length <= MOST_BYTECODE_BYTES &&
-           method->source->code.max_locals <= MOST_LOCALS && strcmp(method->name, "executePrivileged") != 0;
+    return code && !code->checks_locking &&
+           bc_member_code(method->source).bytes.length <= MOST_BYTECODE_BYTES &&
+           bc_member_code(method->source).max_locals <= MOST_LOCALS &&
+           strcmp(method->name, "executePrivileged") != 0;
 }
 
 method_plan *plan_method(bc_arena *arena, vm_thread *thread, vm_method *method)
@@ -199,7 +201,7 @@ method_plan *plan_method(bc_arena *arena, vm_thread *thread, vm_method *method)
     plan->method = method;
     plan->code = method_correspondence(arena, thread, method);
     plan->flow = plan->code.flow;
-    plan->local_count = method->source->code.max_locals;
+    plan->local_count = bc_member_code(method->source).max_locals;
     plan->local_words = (plan->local_count + 63) / 64;
     find_blocks(arena, plan);
     find_edges(arena, plan);

@@ -82,7 +82,7 @@ static bool is_confined(freer *f, const ir_node *value)
     if (value->op != IR_phi && !(f->analysed & bit)) {
         vm_method *method = value->state->method;
         const vm_site *site = method_site_at(method, method->code->words + value->state->word);
-        uint8_t opcode = method->source->code.bytes.data[site->bytecode_offset];
+        uint8_t opcode = bc_member_code(method->source).bytes.data[site->bytecode_offset];
         bool is_site = opcode == BC_OP_new || opcode == BC_OP_newarray || opcode == BC_OP_anewarray;
         gc_unblock(thread_current()->mutator); /* only a running thread may wait for the table of classes */
         if (is_site && analyse_site(f->graph->arena, method, site).escape.reason == BC_ESCAPE_NONE)

@@ -22,7 +22,7 @@ method_history *history_of(vm_method *method)
 void history_note_failure(ir_blame blame)
 {
     uint8_t *failures = allocate_once(&history_of(blame.method)->failures, blame.method->owner,
-                                      blame.method->source->code.bytes.length);
+                                      bc_member_code(blame.method->source).bytes.length);
     __atomic_fetch_or(&failures[blame.bytecode_offset], blame.failure, __ATOMIC_RELAXED);
 }
 

@@ -28,7 +28,7 @@ static void print_line(uint32_t number, const vm_method *method, uint32_t loop_w
     AUTO_FREE char *name = name_of(method), *entry = loop ? vm_format(" @ %u", loop->bytecode_offset) : NULL;
     printf("%7" PRId64 " %4u %c%c     %s%s (%zu bytes)%s%s\n", (monotonic_ns() - start_ns) / NS_PER_MS,
            number, loop ? '%' : ' ', method->access & BC_ACC_SYNCHRONIZED ? 's' : ' ', name, entry ?: "",
-           (size_t)method->source->code.bytes.length, *remark ? "   " : "", remark);
+           (size_t)bc_member_code(method->source).bytes.length, *remark ? "   " : "", remark);
     (void)fflush(stdout);
 }
 

@@ -1,0 +1,35 @@
+/* One copy of each text, for classes to share: most of a class file's texts are also in other class files. */
+#ifndef BYTECODE_TEXT_POOL_H
+#define BYTECODE_TEXT_POOL_H
+
+#include "bytecode/classfile.h"
+
+enum { BC_TEXT_POOL_MOST_BYTES = 1 << 26 };
+
+/* Set `texts` and `capacity_bytes`, and zero the rest. A text never moves or leaves. Not thread-safe. */
+typedef struct {
+    uint8_t *texts;
+    uint32_t capacity_bytes, used_bytes;
+    uint32_t *slots;
+    uint32_t slot_count, count;
+} bc_text_pool;
+
+/* A text is stored as in a class file, after its length, and then terminated. */
+static inline uint32_t bc_stored_text_bytes(bc_text text)
+{
+    return sizeof(uint16_t) + text.length + 1;
+}
+
+void bc_store_text(uint8_t *place, bc_text text);
+
+/* The offset of the text's first character in `texts`. It is 0 if the text is absent, and either `adds` is
+ * false or there is no room. */
+uint32_t bc_text_pool_find(bc_text_pool *pool, bc_text text, bool adds);
+/* Leaves `texts` to its owner. */
+void bc_text_pool_free(bc_text_pool *pool);
+
+/* Makes a class independent of the file that it was parsed from, and terminates its texts. Those that the
+ * pool has, or takes, are shared; the others and the rest of the file are copied to the arena. */
+void bc_class_detach(bc_arena *arena, const bc_class *class, bc_bytes file, bc_text_pool *pool, bool adds);
+
+#endif

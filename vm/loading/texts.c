@@ -1,0 +1,42 @@
+#include "vm/loading/texts.h"
+#include "bytecode/text_pool.h"
+#include "vm/threads/thread.h"
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bc_text_pool pool;
+
+/* Once the pool is full, classes keep their new texts to themselves. So it can spare scarce addresses. */
+static void reserve_pool(void)
+{
+    enum { SHARE_OF_ADDRESSES = 256 };
+    size_t size_bytes = BC_TEXT_POOL_MOST_BYTES;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / SHARE_OF_ADDRESSES < size_bytes)
+        size_bytes = limit.rlim_cur / SHARE_OF_ADDRESSES;
+    void *texts =
+        mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (texts != MAP_FAILED)
+        pool = (bc_text_pool){.texts = texts, .capacity_bytes = (uint32_t)size_bytes};
+}
+
+static size_t pool_bytes(void)
+{
+    return pool.used_bytes + pool.slot_count * sizeof *pool.slots;
+}
+
+/* The thread is blocked meanwhile, since growing the pool's table would hold up a collection. */
+size_t texts_share(vm_thread *thread, bc_arena *arena, const bc_class *file, bc_bytes bytes, bool adds)
+{
+    gc_block(thread->mutator);
+    pthread_mutex_lock(&lock);
+    if (!pool.slots)
+        reserve_pool();
+    size_t before_bytes = pool_bytes();
+    bc_class_detach(arena, file, bytes, &pool, adds);
+    size_t grown_bytes = pool_bytes() - before_bytes;
+    pthread_mutex_unlock(&lock);
+    gc_unblock(thread->mutator);
+    return grown_bytes;
+}
