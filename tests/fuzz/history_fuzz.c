@@ -12,7 +12,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_true((history == NULL) == (error != NULL));
     if (history == NULL)
         return 0;
-    g_assert_true(json_dumpb(history->events, NULL, 0, 0) > 0 && json_dumpb(history->stats, NULL, 0, 0) > 0);
+    FOR_EACH_EVENT(each, history->events, NULL)
+        g_assert_true(json_dumpb(each.event, NULL, 0, 0) > 0);
+    g_assert_true(json_dumpb(history->stats, NULL, 0, 0) > 0);
     double share = history_minimum_utilisation(history, 10);
     g_assert_false(share < 0 || share > 1);
     return 0;

@@ -160,7 +160,7 @@ START_TEST(the_tools_read_the_event_file_back)
     g_autoptr(gc_history) history = history_read("events", NULL);
     ck_assert_uint_eq(history->warnings->len, 0);
     ck_assert_str_eq(text_at(history->header, "command"), "Ma\"in");
-    const json_t *pause = json_array_get(history->events, 1);
+    g_autoptr(json_t) pause = event_list_get(history->events, 1);
     ck_assert_double_eq(number_at(pause, "time_ms"), 71);
     ck_assert_double_eq(number_at(pause, "duration_ms"), 0.254);
     ck_assert_double_eq(number_at(pause, "promoted_bytes"), 42);

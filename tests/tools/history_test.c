@@ -42,6 +42,14 @@ static gc_history *parse_edited(const char *pattern, const char *replacement)
     return parse(text);
 }
 
+static json_t *all_events(const gc_history *history)
+{
+    json_t *events = json_array();
+    FOR_EACH_EVENT(each, history->events, NULL)
+        json_array_append(events, each.event);
+    return events;
+}
+
 static const char *only_warning(const gc_history *history)
 {
     ck_assert_uint_eq(history->warnings->len, 1);
@@ -61,9 +69,9 @@ START_TEST(a_serial_log_gives_its_figures)
     ck_assert_double_eq(number_at(history->stats, "promoted_bytes"), 14508 * 1024);
     ck_assert_double_eq_tol(g_array_index(history->pauses, pause_span, 0).start_ms, 47 - 7.826, 1e-9);
 
-    const json_t *ages = json_array_get(history->events, 0);
+    g_autoptr(json_t) ages = event_list_get(history->events, 0), full = event_list_get(history->events, 4);
     ck_assert_int_eq(json_integer_value(json_array_get(json_object_get(ages, "bytes"), 1)), 1048576);
-    ck_assert_str_eq(text_at(json_array_get(history->events, 4), "cause"), "System.gc()");
+    ck_assert_str_eq(text_at(full, "cause"), "System.gc()");
 }
 
 START_TEST(a_log_reads_the_same_however_it_was_saved)
@@ -87,7 +95,8 @@ START_TEST(a_log_reads_the_same_however_it_was_saved)
     g_autoptr(gc_history) clean = parse(serial_log);
     for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
         g_autoptr(gc_history) edited = parse_edited(edits[i][0], edits[i][1]);
-        ck_assert_msg(json_equal(clean->events, edited->events) && edited->warnings->len == 0, "edit %zu", i);
+        g_autoptr(json_t) expected = all_events(clean), actual = all_events(edited);
+        ck_assert_msg(json_equal(expected, actual) && edited->warnings->len == 0, "edit %zu", i);
     }
 }
 
@@ -100,7 +109,8 @@ START_TEST(dates_count_from_the_first_line)
 START_TEST(a_pause_never_starts_inside_the_one_before)
 {
     g_autoptr(gc_history) history = parse_edited("0\\.062s", "0.059s");
-    ck_assert_double_eq_tol(number_at(json_array_get(history->events, 4), "time_ms"), 58 + 3.927, 1e-9);
+    g_autoptr(json_t) full = event_list_get(history->events, 4);
+    ck_assert_double_eq_tol(number_at(full, "time_ms"), 58 + 3.927, 1e-9);
 }
 
 START_TEST(what_a_log_lacks_is_named)

@@ -29,13 +29,11 @@ static bool warns(const gc_history *history, const char *part)
     return false;
 }
 
-static const json_t *nth_event(const gc_history *history, const char *name, int index)
+static json_t *nth_event(const gc_history *history, const char *name, int index)
 {
-    size_t i;
-    json_t *event;
-    json_array_foreach(history->events, i, event)
-        if (event_is(event, name) && index-- == 0)
-            return event;
+    FOR_EACH_EVENT(each, history->events, name)
+        if (index-- == 0)
+            return json_incref(each.event);
     return NULL;
 }
 
@@ -64,7 +62,7 @@ START_TEST(java_11_nests_a_full_pause_in_a_young_one)
     assert_total(history, "full_collections", 1);
     assert_total(history, "allocated_bytes", 32 * MIB);
     assert_total(history, "promoted_bytes", 10 * MIB);
-    const json_t *stop = nth_event(history, "pause_end", 1);
+    g_autoptr(json_t) stop = nth_event(history, "pause_end", 1);
     ck_assert_str_eq(text_at(stop, "kind"), "Full");
     ck_assert_double_eq(mebibytes(stop, "used_before", "survivor"), 2);
     ck_assert_double_eq(mebibytes(stop, "used_after", "old"), 8);
@@ -98,12 +96,12 @@ START_TEST(a_cycle_of_g1_is_one_collection_and_not_a_full_one)
     assert_total(history, "promoted_bytes", 6 * MIB);
     assert_total(history, "allocated_bytes", (24 + 6 + 10 + 1 + 5) * MIB);
 
-    const json_t *young = nth_event(history, "pause_end", 0), *remark = nth_event(history, "pause_end", 1);
+    g_autoptr(json_t) young = nth_event(history, "pause_end", 0), remark = nth_event(history, "pause_end", 1);
     ck_assert_double_eq(mebibytes(young, "used_before", "eden"), 20);
     ck_assert_double_eq(mebibytes(young, "used_after", "old"), 10);
     ck_assert_double_eq(mebibytes(remark, "used_after", "eden"), 6);
     ck_assert_double_eq(mebibytes(remark, "used_after", "old"), 6);
-    const json_t *mixed = nth_event(history, "pause_end", 4);
+    g_autoptr(json_t) mixed = nth_event(history, "pause_end", 4);
     ck_assert_str_eq(text_at(mixed, "cause"), "G1 Evacuation Pause");
     ck_assert(json_is_true(json_object_get(mixed, "promotion_failed")));
 }
@@ -166,8 +164,9 @@ START_TEST(the_cycles_of_generational_zgc_overlap)
     assert_total(history, "stall_ms", 98);
     assert_total(history, "peak_heap_bytes", 48 * MIB);
     ck_assert_double_eq_tol(history_minimum_utilisation(history, 200), 1 - 102.0 / 200, 1e-9);
-    assert_absent(nth_event(history, "pause_end", 0), "used_after");
-    ck_assert_double_eq(mebibytes(nth_event(history, "pause_end", 1), "used_after", "old"), 20);
+    g_autoptr(json_t) first = nth_event(history, "pause_end", 0), second = nth_event(history, "pause_end", 1);
+    assert_absent(first, "used_after");
+    ck_assert_double_eq(mebibytes(second, "used_after", "old"), 20);
 }
 
 START_TEST(shenandoah_gives_sizes_on_concurrent_lines)
@@ -192,7 +191,7 @@ START_TEST(shenandoah_gives_sizes_on_concurrent_lines)
     assert_total(history, "stall_ms", 25);
     assert_absent(history->stats, "stalls");
     assert_absent(history->stats, "stall_max_ms");
-    const json_t *final_mark = nth_event(history, "pause_end", 1);
+    g_autoptr(json_t) final_mark = nth_event(history, "pause_end", 1);
     ck_assert_str_eq(text_at(final_mark, "cause"), "");
     ck_assert_double_eq(mebibytes(final_mark, "used_before", "old"), 58);
     ck_assert_double_eq(mebibytes(final_mark, "used_after", "old"), 36);
@@ -283,9 +282,10 @@ START_TEST(files_join_the_run_that_they_carry_on)
         {"gc.log.4", "no log at all\n", 0},
     };
     log_file files[G_N_ELEMENTS(cases)];
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        files[i] =
-            (log_file){.path = cases[i].path, .log = history_scan_log(cases[i].text, strlen(cases[i].text))};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(text_file) text = text_file_of(cases[i].text, strlen(cases[i].text));
+        files[i] = (log_file){.path = cases[i].path, .log = history_scan_log(text, NULL)};
+    }
     join_rotated_logs(files, G_N_ELEMENTS(cases));
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         ck_assert_int_eq(files[i].log != NULL ? (int)files[i].joined_count : -1, cases[i].joined_count);

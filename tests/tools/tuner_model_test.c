@@ -33,10 +33,14 @@ static json_t *census_at(program made_up, int number)
 
 static lifetimes *record(program made_up)
 {
-    g_autoptr(json_t) events =
-        json_pack("[{ss sf}]", "event", "samples", "allocated_bytes", RUN_MIB * MIB + 1);
-    for (int number = 0; number < RUN_MIB / CENSUS_GAP_MIB; number++)
-        json_array_append_new(events, census_at(made_up, number));
+    g_autoptr(event_list) events = event_list_new();
+    g_autoptr(json_t) samples =
+        json_pack("{ss sf}", "event", "samples", "allocated_bytes", RUN_MIB * MIB + 1);
+    event_list_add(events, samples);
+    for (int number = 0; number < RUN_MIB / CENSUS_GAP_MIB; number++) {
+        g_autoptr(json_t) taken = census_at(made_up, number);
+        event_list_add(events, taken);
+    }
     return lifetimes_read(&(gc_history){.events = events});
 }
 

@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+void hold_json(json_t **held, json_t *value)
+{
+    json_incref(value);
+    json_decref(*held);
+    *held = value;
+}
+
 json_t *json_text(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);

@@ -7,6 +7,9 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
+/* Lets go of what is held, and holds a reference to `value` instead. Either may be NULL. */
+void hold_json(json_t **held, json_t *value);
+
 /* From bytes that need not be valid UTF-8. */
 json_t *json_text(const char *text);
 json_t *json_text_array(char *const *texts);

@@ -37,9 +37,8 @@ static steady_state read_steady_state(const gc_history *history)
 {
     steady_state state = {0};
     g_autoptr(GArray) pauses = samples_new();
-    size_t index;
-    json_t *event;
-    json_array_foreach(history->events, index, event) {
+    FOR_EACH_EVENT(each, history->events, "cycle", "pause_end") {
+        const json_t *event = each.event;
         if (event_is(event, "cycle"))
             state.last_marking_ms = number_of(event, "mark_ms");
         if (!event_is(event, "pause_end"))

@@ -23,12 +23,11 @@ GStrv heap_options_remove(experiment *setup)
 static uint64_t first_guess(const trial *roomy)
 {
     double bytes = roomy->history->pauses->len > 0 ? 0 : trial_statistic(roomy, "peak_heap_bytes") / 2;
-    size_t i;
-    json_t *event;
-    json_array_foreach(roomy->history->events, i, event) {
+    FOR_EACH_EVENT(each, roomy->history->events, "cycle", "pause_end") {
+        const json_t *event = each.event;
         if (event_is(event, "cycle"))
             bytes = fmax(bytes, count_at(event, "marked_bytes"));
-        else if (event_is(event, "pause_end") && !g_str_has_prefix(text_at(event, "kind"), "Sweep"))
+        else if (!g_str_has_prefix(text_at(event, "kind"), "Sweep"))
             bytes = fmax(bytes, spaces_total(event, "used_after"));
     }
     return heap_round_up(fmax(bytes, 2 * HEAP_STEP_BYTES));

@@ -27,8 +27,7 @@ static bool take_header(gc_history *history, json_t *header, size_t line_number,
 static void take_event(gc_history *history, json_t *event)
 {
     if (event_is(event, "stats")) {
-        json_decref(history->stats);
-        history->stats = json_incref(event);
+        hold_json(&history->stats, event);
         return;
     }
     if (event_is(event, "init") && history->collector == NULL)
@@ -38,7 +37,7 @@ static void take_event(gc_history *history, json_t *event)
                    count_at(event, "promoted_by_age_bytes") + count_at(event, "promoted_by_overflow_bytes") +
                        count_at(event, "promoted_by_full_bytes"));
     if (!g_str_has_suffix(text_at(event, "event"), "_begin"))
-        json_array_append(history->events, event);
+        history_add_event(history, event);
 }
 
 bool read_event_file(gc_history *history, line_reader *lines, GError **error)
@@ -51,7 +50,7 @@ bool read_event_file(gc_history *history, line_reader *lines, GError **error)
                 return false;
         } else if (*text_at(object, "event") != '\0' && json_is_number(json_object_get(object, "time_ms"))) {
             take_event(history, object);
-        } else if (lines->next < lines->end && strstr(lines->line->str, "\"time_ms\"") != NULL &&
+        } else if (has_more_lines(lines) && strstr(lines->line->str, "\"time_ms\"") != NULL &&
                    damaged_count++ == 0) {
             first_damaged = lines->number;
         }

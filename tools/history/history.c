@@ -3,14 +3,10 @@
 #include "tools/history/formats.h"
 #include "tools/history/readers.h"
 
-#include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <zlib.h>
 
 #define JAVA_8_LOG "it is a log in Java 8's format. Record one on Java 11 or later with -Xlog:gc*"
-#define TOO_LARGE "it is over the limit of %d MiB of text. Its first part alone can be read: see head -c"
 
 void history_warn(gc_history *history, const char *format, ...)
 {
@@ -42,22 +38,25 @@ double spaces_total(const json_t *event, const char *key)
 
 /* A log's clock ticks in milliseconds, so pauses that follow closely can seem to overlap. The later
  * one is moved on, or the charts would run backwards. */
-static void list_pauses(gc_history *history)
+static void list_pause(gc_history *history, json_t *event)
 {
-    double free_from_ms = 0;
-    size_t i;
-    json_t *event;
-    json_array_foreach(history->events, i, event) {
-        if (!event_is(event, "pause_end"))
-            continue;
-        double duration_ms = fmax(count_at(event, "duration_ms"), 0);
-        pause_span pause = {fmax(count_at(event, "time_ms") - duration_ms, free_from_ms), duration_ms};
-        g_array_append_val(history->pauses, pause);
-        bool was_moved = pause.start_ms == free_from_ms;
-        free_from_ms = pause.start_ms + pause.duration_ms;
-        if (was_moved || !history->has_times)
-            set_figure(event, "time_ms", free_from_ms);
-    }
+    GArray *pauses = history->pauses;
+    pause_span last = pauses->len > 0 ? g_array_index(pauses, pause_span, pauses->len - 1) : (pause_span){0};
+    double free_from_ms = last.start_ms + last.duration_ms;
+    double duration_ms = fmax(count_at(event, "duration_ms"), 0);
+    pause_span pause = {fmax(count_at(event, "time_ms") - duration_ms, free_from_ms), duration_ms};
+    g_array_append_val(pauses, pause);
+    if (pause.start_ms == free_from_ms || !history->has_times)
+        set_figure(event, "time_ms", pause.start_ms + pause.duration_ms);
+    history->recording_ms += count_at(event, "recording_ms");
+}
+
+void history_add_event(gc_history *history, json_t *event)
+{
+    if (event_is(event, "pause_end"))
+        list_pause(history, event);
+    history->latest_ms = fmax(history->latest_ms, number_at(event, "time_ms"));
+    event_list_add(history->events, event);
 }
 
 static int by_thread_and_start(const void *a, const void *b)
@@ -70,11 +69,8 @@ static int by_thread_and_start(const void *a, const void *b)
 
 static void list_stalls(gc_history *history)
 {
-    size_t i;
-    json_t *event;
-    json_array_foreach(history->events, i, event) {
-        if (!event_is(event, "stall"))
-            continue;
+    FOR_EACH_EVENT(each, history->events, "stall") {
+        json_t *event = each.event;
         stall_span stall = {count_at(event, "start_ms"), count_at(event, "end_ms"),
                             fmax(count_at(event, "duration_ms"), 0), count_at(event, "thread")};
         g_array_append_val(history->stalls, stall);
@@ -87,22 +83,19 @@ static void list_stalls(gc_history *history)
 static void take_pauses_out_of_stalls(gc_history *history)
 {
     g_autoptr(lost_time) paused = lost_time_new(history->pauses, history->stalls);
-    size_t i;
-    json_t *event;
-    json_array_foreach(history->events, i, event) {
-        if (!event_is(event, "stall"))
-            continue;
+    FOR_EACH_EVENT(each, history->events, "stall") {
+        json_t *event = each.event;
         double start_ms = count_at(event, "start_ms"), end_ms = count_at(event, "end_ms");
         double paused_ms = lost_time_paused_ms(paused, start_ms, end_ms);
-        if (paused_ms > 0)
-            set_figure(event, "duration_ms",
-                       fmin(count_at(event, "duration_ms"), end_ms - start_ms - paused_ms));
+        if (paused_ms <= 0)
+            continue;
+        set_figure(event, "duration_ms", fmin(count_at(event, "duration_ms"), end_ms - start_ms - paused_ms));
+        event_list_replace(history->events, each.index, event);
     }
 }
 
 void history_complete(gc_history *history)
 {
-    list_pauses(history);
     if (history->is_log && history->has_times && g_strcmp0(history->collector, "Span") != 0)
         take_pauses_out_of_stalls(history);
     list_stalls(history);
@@ -115,7 +108,7 @@ void history_complete(gc_history *history)
 gc_history *history_new(void)
 {
     gc_history *history = g_new0(gc_history, 1);
-    history->events = json_array();
+    history->events = event_list_new();
     history->pauses = g_array_new(FALSE, FALSE, sizeof(pause_span));
     history->stalls = g_array_new(FALSE, FALSE, sizeof(stall_span));
     history->warnings = g_ptr_array_new_with_free_func(g_free);
@@ -130,9 +123,14 @@ static gc_history *warn_if_idle(gc_history *history)
     return history;
 }
 
-static bool is_event_file(const char *text, size_t length)
+static bool holds_events(const char *text, size_t length)
 {
     return text_holds(text, length, "\"" EVENTS_FORMAT "\"") || text_holds(text, length, "\"pause_end\"");
+}
+
+bool is_event_file(const GString *head)
+{
+    return holds_events(head->str, head->len);
 }
 
 static const char *why_unreadable(const char *text, size_t length)
@@ -168,14 +166,11 @@ static bool tells_of_a_run(const gc_log *log)
     return false;
 }
 
-gc_log *history_scan_log(const char *text, size_t length)
+gc_log *history_scan_log(text_file *file, GError **error)
 {
-    if (is_event_file(text, length))
-        return NULL;
-    g_autoptr(GString) line = g_string_new(NULL);
-    gc_log *log = log_scan(&(line_reader){.next = text, .end = text + length, .line = line});
-    log->refusal = tells_of_a_run(log) ? NULL : why_unreadable(text, length);
-    return log;
+    g_autoptr(gc_log) log = log_scan(&file->lines);
+    log->refusal = tells_of_a_run(log) ? NULL : why_unreadable(file->head->str, file->head->len);
+    return text_file_check(file, error) ? g_steal_pointer(&log) : NULL;
 }
 
 gc_history *history_from_log(gc_log *log, GError **error)
@@ -188,59 +183,46 @@ gc_history *history_from_log(gc_log *log, GError **error)
     return read_hotspot_log(history, log, error) ? warn_if_idle(g_steal_pointer(&history)) : NULL;
 }
 
-gc_history *history_parse(const char *text, size_t length, GError **error)
+gc_history *history_from_events(text_file *file, GError **error)
 {
-    g_autoptr(gc_log) log = history_scan_log(text, length);
-    if (log != NULL)
-        return history_from_log(log, error);
     g_autoptr(gc_history) history = history_new();
-    g_autoptr(GString) line = g_string_new(NULL);
-    if (!read_event_file(history, &(line_reader){.next = text, .end = text + length, .line = line}, error))
+    bool is_read = read_event_file(history, &file->lines, error);
+    if (!text_file_check(file, error) || !is_read)
         return NULL;
     history_complete(history);
     return warn_if_idle(g_steal_pointer(&history));
 }
 
-/* zlib passes on a file that is not packed as it is. */
-static bool read_unpacked(gzFile file, GString *text, GError **error)
+static gc_history *history_from_file(text_file *file, GError **error)
 {
-    char piece[64 << 10];
-    for (int count; (count = gzread(file, piece, sizeof piece)) > 0;)
-        if (g_string_append_len(text, piece, count)->len > HISTORY_MAX_BYTES)
-            return history_refuse(error, TOO_LARGE, HISTORY_MAX_BYTES >> 20);
-    int status;
-    gzerror(file, &status);
-    if (status == Z_ERRNO)
-        return history_refuse(error, "%s", strerror(errno));
-    return status == Z_OK ||
-           history_refuse(error, "its gzip data is cut off or damaged. zcat gives what is left of it");
+    if (is_event_file(file->head))
+        return history_from_events(file, error);
+    g_autoptr(gc_log) log = history_scan_log(file, error);
+    return log != NULL ? history_from_log(log, error) : NULL;
 }
 
-GString *history_read_text(const char *path, GError **error)
+gc_history *history_parse(const char *text, size_t length, GError **error)
 {
-    const char *source = strcmp(path, "-") == 0 ? "/dev/stdin" : path;
-    struct stat status;
-    if (stat(source, &status) == 0 && status.st_size > HISTORY_MAX_BYTES) {
-        history_refuse(error, TOO_LARGE, HISTORY_MAX_BYTES >> 20);
-        return NULL;
+    g_autoptr(text_file) file = text_file_of(text, length);
+    return history_from_file(file, error);
+}
+
+text_file *history_open(const char *path, GError **error)
+{
+    g_autoptr(text_file) file = text_file_open(path);
+    for (size_t seen = 0; text_file_extend_head(file); seen = file->head->len) {
+        const char *piece = file->head->str + seen;
+        size_t length = file->head->len - seen;
+        if (holds_events(piece, length) || text_holds(piece, length, "GC("))
+            break;
     }
-    gzFile file = gzopen(source, "rbe");
-    if (file == NULL) {
-        history_refuse(error, "%s", strerror(errno));
-        return NULL;
-    }
-    g_autoptr(GString) text = g_string_new(NULL);
-    bool is_read = read_unpacked(file, text, error);
-    gzclose(file);
-    if (!is_read)
-        return NULL;
-    return unwrap_docker_lines(text->str, text->len) ?: g_steal_pointer(&text);
+    return text_file_check(file, error) ? g_steal_pointer(&file) : NULL;
 }
 
 gc_history *history_read(const char *path, GError **error)
 {
-    g_autoptr(GString) text = history_read_text(path, error);
-    gc_history *history = text != NULL ? history_parse(text->str, text->len, error) : NULL;
+    g_autoptr(text_file) file = history_open(path, error);
+    gc_history *history = file != NULL ? history_from_file(file, error) : NULL;
     g_prefix_error(error, "cannot read %s: ", path);
     return history;
 }
@@ -263,7 +245,7 @@ void history_free(gc_history *history)
 {
     g_free(history->collector);
     json_decref(history->header);
-    json_decref(history->events);
+    event_list_free(history->events);
     json_decref(history->stats);
     g_array_unref(history->pauses);
     g_array_unref(history->stalls);

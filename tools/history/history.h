@@ -4,11 +4,11 @@
 #define TOOLS_HISTORY_HISTORY_H
 
 #include "tools/base/json.h"
+#include "tools/history/event_list.h"
 #include "tools/history/log_records.h"
 #include "tools/history/lost_time.h"
+#include "tools/history/text_file.h"
 #include <stdbool.h>
-
-#define HISTORY_MAX_BYTES (512 << 20)
 
 typedef struct {
     char *collector; /* gen, span, none; or HotSpot's Serial, Parallel, G1 ...; "" if it does not say */
@@ -16,11 +16,13 @@ typedef struct {
     /* In order, less the *_begin ones. A log gives pause_end, ages, stall and ZGC's cycle, with only the
      * fields that it has. Each pause_end gains promoted_bytes, the sum of its three kinds, where that is
      * known. */
-    json_t *events;
+    event_list *events;
     json_t *stats;       /* the last line; or, if there is none, the totals that the events give */
     GArray *pauses;      /* of pause_span, in order and apart */
     GArray *stalls;      /* of stall_span, by thread and then by start */
     lost_time *lost;     /* those two, indexed */
+    double latest_ms;    /* of any event */
+    double recording_ms; /* the sum over the pauses */
     bool has_stalls;     /* false: the file does not tell of stalls, so there may have been some */
     bool is_log;         /* HotSpot's text */
     bool has_spaces;     /* false: `old` stands for the whole heap */
@@ -30,13 +32,17 @@ typedef struct {
 } gc_history;
 
 gc_history *history_read(const char *path, GError **error);
-/* Its two halves. Their errors do not name the file. The first unpacks gzip and Docker's JSON lines. */
-GString *history_read_text(const char *path, GError **error);
+/* Neither these errors nor those below name the file. */
 gc_history *history_parse(const char *text, size_t length, GError **error);
-/* The two halves of history_parse() for a log, between which its rotated pieces can be joined. The first
- * returns NULL for an event file. */
-gc_log *history_scan_log(const char *text, size_t length);
+
+/* The steps of history_read(), between which a log's rotated pieces can be joined. The head of the file that
+ * is opened shows it to be of a run, or else is all of it. */
+text_file *history_open(const char *path, GError **error);
+bool is_event_file(const GString *head);
+gc_history *history_from_events(text_file *file, GError **error);
+gc_log *history_scan_log(text_file *file, GError **error);
 gc_history *history_from_log(gc_log *log, GError **error);
+
 /* What happened between two moments, with time counted from the first. Allocation is known only at pauses, so
  * the total of it is what brought those pauses on, and is unknown if there are none. */
 gc_history *history_window(const gc_history *whole, double from_ms, double to_ms);

@@ -2,6 +2,7 @@
  *
  * A collection's details come before the line that ends its pause, so they are held until that line, and
  * dropped if it never comes. Collections overlap, so all that is held is kept by id. */
+#include "tools/history/log_queue.h"
 #include "tools/history/log_sizes.h"
 #include "tools/history/log_stalls.h"
 #include "tools/history/readers.h"
@@ -27,20 +28,17 @@ typedef struct {
     bool has_age_table, promotion_failed;
     double capacity;
     json_t *last_pause; /* or NULL */
+    const log_record *last_record;
 } collection;
-
-typedef struct {
-    json_t *event;
-    const log_record *end;
-    bool has_spaces, follows_gap;
-} logged_pause;
 
 typedef struct {
     gc_history *history;
     log_coverage coverage;
     double region_bytes;
-    GHashTable *collections; /* by id */
-    GArray *pauses;          /* of logged_pause */
+    GHashTable *last_records;        /* by id */
+    GHashTable *collections;         /* by id, until their last records */
+    double counts[COLLECTION_KINDS]; /* of those that are over */
+    log_queue queue;
     log_stalls *stalls;
     double last_ms, peak_bytes;
     bool has_damage;
@@ -78,14 +76,10 @@ static collection *collection_of(log_reader *reader, const log_record *record)
     collection *found = g_hash_table_lookup(reader->collections, &record->id);
     if (found == NULL) {
         found = g_memdup2(&(collection){.capacity = NAN}, sizeof *found);
+        found->last_record = g_hash_table_lookup(reader->last_records, &record->id);
         g_hash_table_insert(reader->collections, (void *)&record->id, found);
     }
     return found;
-}
-
-static logged_pause *pause_at(const log_reader *reader, size_t index)
-{
-    return index < reader->pauses->len ? &g_array_index(reader->pauses, logged_pause, index) : NULL;
 }
 
 static json_t *event_new(const char *name)
@@ -93,12 +87,10 @@ static json_t *event_new(const char *name)
     return json_pack("{ss}", "event", name);
 }
 
-/* Takes the event, and returns it borrowed. */
-static json_t *emit(log_reader *reader, json_t *event, const log_record *record)
+static json_t *stamped(json_t *event, const log_record *record)
 {
     set_figure(event, "time_ms", record->time_ms);
     set_figure(event, "id", record->id);
-    json_array_append_new(reader->history->events, event);
     return event;
 }
 
@@ -126,7 +118,7 @@ static void add_age(collection *current, const log_record *record)
 /* The program stopped once, for as long as the outer pause says. Only that one has the spaces' sizes. */
 static logged_pause *widen_nested_pause(log_reader *reader, const log_record *outer)
 {
-    logged_pause *inner = pause_at(reader, reader->pauses->len - 1);
+    logged_pause *inner = log_queue_recent_pause(&reader->queue, 0);
     if (inner == NULL || !log_is_nested(inner->end, outer))
         return NULL;
     set_figure(inner->event, "time_ms", outer->time_ms);
@@ -137,19 +129,19 @@ static logged_pause *widen_nested_pause(log_reader *reader, const log_record *ou
 static logged_pause *add_pause(log_reader *reader, collection *current, const log_record *end)
 {
     if (current->ages != NULL && current->has_age_table)
-        emit(reader, g_steal_pointer(&current->ages), end);
-    json_t *event = emit(reader, event_new("pause_end"), end);
+        log_queue_add(&reader->queue, stamped(g_steal_pointer(&current->ages), end));
+    json_t *event = stamped(event_new("pause_end"), end);
     json_object_set_new(event, "kind", json_text(end->name));
     json_object_set_new(event, "cause", json_text(end->cause));
-    g_array_append_vals(reader->pauses, &(logged_pause){event, end, .follows_gap = reader->is_past_gap}, 1);
+    logged_pause *pause = log_queue_add_pause(&reader->queue, event, end, reader->is_past_gap);
     reader->is_past_gap = false;
-    return pause_at(reader, reader->pauses->len - 1);
+    return pause;
 }
 
 static void end_pause(log_reader *reader, collection *current, const log_record *end)
 {
     logged_pause *pause = widen_nested_pause(reader, end) ?: add_pause(reader, current, end);
-    const logged_pause *previous = pause_at(reader, reader->pauses->len - 2);
+    const logged_pause *previous = log_queue_recent_pause(&reader->queue, 1);
     set_figure(pause->event, "duration_ms", end->duration_ms);
     if (current->promotion_failed)
         json_object_set_new(pause->event, "promotion_failed", json_true());
@@ -161,6 +153,7 @@ static void end_pause(log_reader *reader, collection *current, const log_record 
         current->kind = COLLECTION_FULL;
     current->spaces = (space_lines){0};
     current->last_pause = pause->event;
+    pause->last_lender = MAX(pause->last_lender, current->last_record);
     reader->is_upgraded = false;
 }
 
@@ -182,9 +175,10 @@ static void end_cycle(log_reader *reader, const collection *current, const log_r
 {
     if (isnan(record->after))
         return;
-    json_t *cycle = emit(reader, event_new("cycle"), record);
+    json_t *cycle = stamped(event_new("cycle"), record);
     json_object_set_new(cycle, "cause", json_text(record->cause));
     set_heap_sizes(cycle, record);
+    log_queue_add(&reader->queue, cycle);
     lend_sizes(current, record);
 }
 
@@ -230,6 +224,10 @@ static void take_collection_record(log_reader *reader, const log_record *record)
     default:
         break;
     }
+    if (record == current->last_record) {
+        reader->counts[current->kind]++;
+        g_hash_table_remove(reader->collections, &record->id);
+    }
 }
 
 static void take_record(log_reader *reader, const log_record *record)
@@ -241,53 +239,20 @@ static void take_record(log_reader *reader, const log_record *record)
     if (record->type == LOG_CONCURRENT || record->type == LOG_CYCLE || record->type == LOG_HIGH_WATER)
         reader->peak_bytes = fmax(reader->peak_bytes, fmax(record->before, record->after));
 
-    if (record->type == LOG_STALL || record->type == LOG_PACING)
-        json_array_append_new(reader->history->events, log_stall_event(reader->stalls, record));
-    else if (!isnan(record->id))
+    if (record->type == LOG_STALL || record->type == LOG_PACING) {
+        json_t *stall = log_stall_event(reader->stalls, record);
+        if (stall != NULL)
+            log_queue_add(&reader->queue, stall);
+    } else if (!isnan(record->id)) {
         take_collection_record(reader, record);
-}
-
-static void divide_sizes(log_reader *reader)
-{
-    for (size_t i = 0; i < reader->pauses->len; i++) {
-        logged_pause *pause = pause_at(reader, i);
-        const logged_pause *previous = pause_at(reader, i - 1), *next = pause_at(reader, i + 1);
-        if (pause->has_spaces || isnan(pause->end->before))
-            continue;
-        bool follows_spaces = previous != NULL && previous->has_spaces && !pause->follows_gap;
-        divide_heap_sizes(pause->event, follows_spaces ? previous->event : NULL,
-                          next != NULL && next->has_spaces ? next->event : NULL);
-        pause->has_spaces = follows_spaces;
     }
-}
-
-/* What the heap grew by between pauses. */
-static void count_allocation(log_reader *reader)
-{
-    double allocated_bytes = NAN, used_bytes = reader->coverage.lacks_start ? NAN : 0;
-    for (size_t i = 0; i < reader->pauses->len; i++) {
-        const logged_pause *pause = pause_at(reader, i);
-        if (pause->follows_gap)
-            used_bytes = NAN;
-        if (json_object_get(pause->event, "used_before") == NULL)
-            continue;
-        if (!isnan(used_bytes))
-            allocated_bytes =
-                fmax(allocated_bytes, 0) + fmax(spaces_total(pause->event, "used_before") - used_bytes, 0);
-        if (!isnan(allocated_bytes))
-            set_figure(pause->event, "allocated_bytes", allocated_bytes);
-        used_bytes = spaces_total(pause->event, "used_after");
-    }
+    log_queue_release(&reader->queue, record);
 }
 
 static void count_collections(const log_reader *reader, json_t *stats)
 {
-    double counts[COLLECTION_KINDS] = {0}, total = 0;
-    GHashTableIter iterator;
-    void *found;
-    for (g_hash_table_iter_init(&iterator, reader->collections);
-         g_hash_table_iter_next(&iterator, NULL, &found);)
-        counts[((collection *)found)->kind]++;
+    const double *counts = reader->counts;
+    double total = 0;
     for (collection_kind kind = 0; kind < COLLECTION_KINDS; kind++) {
         if (count_keys[kind] == NULL)
             continue;
@@ -303,8 +268,8 @@ static void count_collections(const log_reader *reader, json_t *stats)
 /* ZGC logs its pauses only under gc+phases. */
 static bool lacks_pauses(const log_reader *reader)
 {
-    return collector_is(reader, "ZGC") && reader->pauses->len == 0 &&
-           g_hash_table_size(reader->collections) > 0;
+    return collector_is(reader, "ZGC") && reader->history->pauses->len == 0 &&
+           g_hash_table_size(reader->last_records) > 0;
 }
 
 /* The totals so far are those of the events, which do not say it all. */
@@ -379,12 +344,13 @@ static void warn_of_missing_lines(const log_reader *reader)
 static void read_records(log_reader *reader, const gc_log *log)
 {
     gc_history *history = reader->history;
+    reader->queue = (log_queue){.history = history,
+                                .counts_allocation = !frees_concurrently(reader),
+                                .allocated_bytes = NAN,
+                                .used_bytes = reader->coverage.lacks_start ? NAN : 0};
     for (size_t i = 0; i < log->records->len; i++)
         take_record(reader, log_record_at(log, i));
-    if (history->has_spaces)
-        divide_sizes(reader);
-    if (!frees_concurrently(reader))
-        count_allocation(reader);
+    log_queue_finish(&reader->queue);
     history->has_stalls = collector_is(reader, "ZGC") || reader->has_pacing;
     history_complete(history);
 
@@ -392,6 +358,17 @@ static void read_records(log_reader *reader, const gc_log *log)
     if (count_at(history->stats, "collections") > 0)
         warn_of_missing_figures(reader);
     warn_of_missing_lines(reader);
+}
+
+static GHashTable *find_last_records(const gc_log *log)
+{
+    GHashTable *last_records = g_hash_table_new(g_double_hash, g_double_equal);
+    for (size_t i = 0; i < log->records->len; i++) {
+        log_record *record = log_record_at(log, i);
+        if (!isnan(record->id))
+            g_hash_table_insert(last_records, &record->id, record);
+    }
+    return last_records;
 }
 
 bool read_hotspot_log(gc_history *history, gc_log *log, GError **error)
@@ -407,12 +384,12 @@ bool read_hotspot_log(gc_history *history, gc_log *log, GError **error)
     g_autoptr(GHashTable) collections =
         g_hash_table_new_full(g_double_hash, g_double_equal, NULL, collection_free);
     g_autoptr(log_stalls) stalls = log_stalls_new(log);
-    g_autoptr(GArray) pauses = g_array_new(FALSE, FALSE, sizeof(logged_pause));
+    g_autoptr(GHashTable) last_records = find_last_records(log);
     log_reader reader = {.history = history,
                          .coverage = coverage,
                          .region_bytes = log_region_bytes(log),
                          .collections = collections,
-                         .pauses = pauses,
+                         .last_records = last_records,
                          .stalls = stalls,
                          .peak_bytes = NAN};
     read_records(&reader, log);

@@ -7,18 +7,33 @@
 #define DOCKER_PART_BYTES (16 << 10)
 #define DOCKER_KEY "\"log\":"
 
+bool has_more_lines(line_reader *lines)
+{
+    while (lines->next == lines->end)
+        if (lines->refill == NULL || !lines->refill(lines))
+            return false;
+    return true;
+}
+
 bool next_line(line_reader *lines)
 {
-    if (lines->next == lines->end)
+    if (!has_more_lines(lines))
         return false;
     g_string_truncate(lines->line, 0);
-    while (lines->next < lines->end) {
+    while (has_more_lines(lines)) {
+        const char *start = lines->next, *stop = start;
+        while (stop < lines->end && *stop != '\n' && *stop != '\r' && *stop != '\0')
+            stop++;
+        g_string_append_len(lines->line, start, stop - start);
+        lines->next = stop;
+        if (stop == lines->end)
+            continue;
         char c = *lines->next++;
         if (c == '\r' && lines->next < lines->end && *lines->next == '\n')
             lines->next++;
-        if (c == '\r' || c == '\n')
+        if (c != '\0')
             break;
-        g_string_append_c(lines->line, c != '\0' ? c : ' ');
+        g_string_append_c(lines->line, ' ');
     }
     g_string_replace(lines->line, "\u00a0", " ", 0); /* as in a log pasted from a web page */
     lines->number++;

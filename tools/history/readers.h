@@ -9,6 +9,8 @@ void history_warn(gc_history *history, const char *format, ...) G_GNUC_PRINTF(2,
 /* Returns false. */
 bool history_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Sets the time of a pause that it has to move. */
+void history_add_event(gc_history *history, json_t *event);
 /* Works out from the events whatever the file did not state. */
 void history_complete(gc_history *history);
 json_t *total_events(const gc_history *history);

@@ -41,18 +41,15 @@ static void count_pause(json_t *stats, const json_t *pause, bool starts_collecti
 static void total_stalls(json_t *stats, const gc_history *history)
 {
     double count = 0, longest_single_ms = 0, longest_ms = 0;
-    size_t i;
-    json_t *event;
-    json_array_foreach(history->events, i, event) {
-        if (!event_is(event, "stall"))
-            continue;
+    FOR_EACH_EVENT(each, history->events, "stall") {
+        const json_t *event = each.event;
         count += number_at(event, "count");
         longest_ms = fmax(longest_ms, count_at(event, "duration_ms"));
         if (count_at(event, "count") == 1)
             longest_single_ms = fmax(longest_single_ms, count_at(event, "duration_ms"));
     }
     double total_ms = 0, thread_ms = 0, worst_thread_ms = 0;
-    for (i = 0; i < history->stalls->len; i++) {
+    for (size_t i = 0; i < history->stalls->len; i++) {
         const stall_span *stall = &g_array_index(history->stalls, stall_span, i);
         if (i > 0 && stall->thread != stall[-1].thread)
             thread_ms = 0;
@@ -72,14 +69,13 @@ json_t *total_events(const gc_history *history)
     json_t *stats = json_pack("{si si si si si si si}", "uptime_ms", 0, "collections", 0, "young_collections",
                               0, "full_collections", 0, "pauses", 0, "pause_total_ms", 0, "pause_max_ms", 0);
     double last_id = -1, concurrent_ms = 0;
-    size_t i;
-    json_t *event;
-    json_array_foreach(history->events, i, event) {
-        raise_to(stats, "uptime_ms", number_at(event, "time_ms"));
+    set_figure(stats, "uptime_ms", history->latest_ms);
+    FOR_EACH_EVENT(each, history->events, "pause_end", "cycle") {
+        const json_t *event = each.event;
         if (event_is(event, "pause_end")) {
             count_pause(stats, event, count_at(event, "id") != last_id);
             last_id = count_at(event, "id");
-        } else if (event_is(event, "cycle")) {
+        } else {
             concurrent_ms += count_at(event, "assist_cpu_ms") + count_at(event, "background_cpu_ms") +
                              count_at(event, "idle_cpu_ms");
         }

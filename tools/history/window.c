@@ -9,14 +9,12 @@ static bool is_timeless(const json_t *event)
     return g_strv_contains((const char *[]){"init", "site", "samples", NULL}, text_at(event, "event"));
 }
 
-static json_t *moved_back(json_t *event, double by_ms)
+static void move_back(json_t *event, double by_ms)
 {
     static const char *const times[] = {"time_ms", "start_ms", "end_ms"};
-    json_t *copy = json_copy(event);
     for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
         if (!isnan(number_at(event, times[i])))
-            set_figure(copy, times[i], fmax(count_at(event, times[i]) - by_ms, 0));
-    return copy;
+            set_figure(event, times[i], fmax(count_at(event, times[i]) - by_ms, 0));
 }
 
 /* The CPU time of assists is in their cycle's, and waiting takes none. */
@@ -37,14 +35,14 @@ gc_history *history_window(const gc_history *whole, double from_ms, double to_ms
     window->has_spaces = whole->has_spaces;
     window->is_window = true;
     double earlier_bytes = 0, collecting_ms = 0;
-    size_t i;
-    json_t *event;
-    json_array_foreach(whole->events, i, event) {
+    FOR_EACH_EVENT(each, whole->events, NULL) {
+        json_t *event = each.event;
         double time_ms = count_at(event, event_is(event, "stall") ? "end_ms" : "time_ms");
         if (is_timeless(event)) {
-            json_array_append(window->events, event);
+            history_add_event(window, event);
         } else if (time_ms >= from_ms && time_ms <= to_ms) {
-            json_array_append_new(window->events, moved_back(event, from_ms));
+            move_back(event, from_ms);
+            history_add_event(window, event);
             collecting_ms += collecting_stall_ms(event);
         } else if (time_ms < from_ms && event_is(event, "pause_end")) {
             earlier_bytes = fmax(earlier_bytes, number_at(event, "allocated_bytes"));

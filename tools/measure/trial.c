@@ -75,8 +75,8 @@ static bool ran_out_of_heap(const trial *run)
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (strstr(run->child.output, signs[i]) != NULL || strstr(run->child.errors, signs[i]) != NULL)
             return true;
-    const json_t *events = run->history != NULL ? run->history->events : NULL;
-    return event_is(json_array_get(events, json_array_size(events) - 1), "out_of_memory");
+    g_autoptr(json_t) last = run->history != NULL ? event_list_last(run->history->events) : NULL;
+    return event_is(last, "out_of_memory");
 }
 
 /* It stood still for the collector for most of its time, or collecting is most of what it did. */

@@ -7,6 +7,7 @@
 
 #define DIGEST_FORMAT "run"
 
+/* All that the text needs. series_add() gives the page the rest. */
 json_t *digest_run(const gc_history *history, const char *name);
 
 /* The sites that cost the collector most, and then those that allocate most. */

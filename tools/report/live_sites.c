@@ -23,31 +23,41 @@ static double last_live(const json_t *site)
     return live_at(site, json_array_size(json_object_get(site, "live_bytes")) - 1);
 }
 
+typedef struct {
+    size_t index; /* of its event */
+    double growth_bytes, live_bytes;
+} live_site;
+
 static int by_growth_then_size(const void *first, const void *second)
 {
-    const json_t *a = *(json_t *const *)first, *b = *(json_t *const *)second;
-    double difference = count_at(b, "growth_bytes") - count_at(a, "growth_bytes");
+    const live_site *a = first, *b = second;
+    double difference = b->growth_bytes - a->growth_bytes;
     if (difference == 0)
-        difference = last_live(b) - last_live(a);
+        difference = b->live_bytes - a->live_bytes;
     return (difference > 0) - (difference < 0);
 }
 
 json_t *live_sites_digest(const gc_history *history)
 {
-    g_autoptr(GPtrArray) sites = g_ptr_array_new();
-    json_t *event, *surveys = NULL, *chosen = json_array();
-    size_t i, counts[2] = {0};
-    json_array_foreach(history->events, i, event) {
-        if (event_is(event, "samples") && json_is_array(json_object_get(event, "surveys")))
-            surveys = json_object_get(event, "surveys");
-        if (event_is(event, "site") && last_live(event) > 0)
-            g_ptr_array_add(sites, event);
+    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(live_site));
+    g_autoptr(json_t) surveys = NULL;
+    FOR_EACH_EVENT(each, history->events, "samples")
+        if (json_is_array(json_object_get(each.event, "surveys")))
+            hold_json(&surveys, json_object_get(each.event, "surveys"));
+    FOR_EACH_EVENT(each, history->events, "site") {
+        live_site site = {each.index, count_at(each.event, "growth_bytes"), last_live(each.event)};
+        if (site.live_bytes > 0)
+            g_array_append_val(sites, site);
     }
-    g_ptr_array_sort(sites, by_growth_then_size);
-    for (i = 0; json_array_size(surveys) > 0 && i < sites->len; i++) {
-        bool grows = is_growing(sites->pdata[i]);
+    g_array_sort(sites, by_growth_then_size);
+
+    json_t *chosen = json_array();
+    size_t counts[2] = {0};
+    for (size_t i = 0; json_array_size(surveys) > 0 && i < sites->len; i++) {
+        const live_site *site = &g_array_index(sites, live_site, i);
+        bool grows = site->growth_bytes > 0;
         if (counts[grows]++ < (grows ? MOST_GROWING_SITES : MOST_STEADY_SITES))
-            json_array_append(chosen, sites->pdata[i]);
+            json_array_append_new(chosen, event_list_get(history->events, site->index));
     }
     return json_pack("{so so sI}", "surveys", json_incref(surveys) ?: json_array(), "sites", chosen,
                      "growing_count", (json_int_t)counts[true]);

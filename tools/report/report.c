@@ -9,6 +9,7 @@
 #include "tools/history/rotation.h"
 #include "tools/report/digest.h"
 #include "tools/report/page.h"
+#include "tools/report/series.h"
 #include "tools/report/summary.h"
 #include "tools/report/totals.h"
 #include "tools/tune/tuning.h"
@@ -70,11 +71,13 @@ static FILE *open_text(report *made)
 }
 
 /* Takes the history, or fails with the reason why there is none. */
-static report report_run(gc_history *history, const GError *error, const char *name)
+static report report_run(gc_history *history, const GError *error, const char *name, bool prints)
 {
     if (history == NULL)
         fail("cannot read %s: %s", name, error->message);
     report made = {.item = digest_run(history, name)};
+    if (!prints)
+        series_add(made.item, history);
     size_t i;
     json_t *warning;
     json_array_foreach(json_object_get(made.item, "warnings"), i, warning)
@@ -86,9 +89,13 @@ static report report_run(gc_history *history, const GError *error, const char *n
     return made;
 }
 
-static report report_result(const char *path, const GString *text, const result_kind *kind)
+static report report_result(const char *path, text_file *input, const result_kind *kind)
 {
-    report made = {.item = read_result(path, text, kind)};
+    while (text_file_extend_head(input))
+        continue;
+    if (input->error != NULL)
+        fail("cannot read %s: %s", path, input->error->message);
+    report made = {.item = read_result(path, input->head, kind)};
     FILE *stream = open_text(&made);
     kind->print(made.item, stream);
     fclose(stream);
@@ -99,32 +106,35 @@ static report report_result(const char *path, const GString *text, const result_
 static report report_file(log_file *file, bool prints)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) text = history_read_text(file->path, &error);
-    if (text == NULL)
+    g_autoptr(text_file) input = history_open(file->path, &error);
+    if (input == NULL)
         fail("cannot read %s: %s", file->path, error->message);
-    if (g_str_has_prefix(text->str, "<!DOCTYPE html>"))
+    if (g_str_has_prefix(input->head->str, "<!DOCTYPE html>"))
         fail("cannot read %s: it is a page already. Open it in a browser", file->path);
-    const result_kind *kind = kind_of_result(text, drawn_kinds);
+    const result_kind *kind = kind_of_result(input->head, drawn_kinds);
     if (kind != NULL)
-        return report_result(file->path, text, kind);
-    file->log = history_scan_log(text->str, text->len);
-    bool is_no_log = file->log != NULL && file->log->refusal != NULL;
-    if (is_no_log && prints && (kind = kind_of_result(text, text_only_kinds)) != NULL) {
-        g_clear_pointer(&file->log, log_free);
-        return report_result(file->path, text, kind);
+        return report_result(file->path, input, kind);
+    if (is_event_file(input->head)) {
+        gc_history *history = history_from_events(input, &error);
+        return report_run(history, error, file->path, prints);
     }
-    if (file->log != NULL)
-        return (report){0};
-    gc_history *history = history_parse(text->str, text->len, &error);
-    return report_run(history, error, file->path);
+    file->log = history_scan_log(input, &error);
+    if (file->log == NULL)
+        fail("cannot read %s: %s", file->path, error->message);
+    bool is_no_log = file->log->refusal != NULL;
+    if (is_no_log && prints && (kind = kind_of_result(input->head, text_only_kinds)) != NULL) {
+        g_clear_pointer(&file->log, log_free);
+        return report_result(file->path, input, kind);
+    }
+    return (report){0};
 }
 
-static report report_log(log_file *file, const char *name)
+static report report_log(log_file *file, const char *name, bool prints)
 {
     g_autoptr(GError) error = NULL;
     gc_history *history = history_from_log(file->log, &error);
     g_clear_pointer(&file->log, log_free);
-    return report_run(history, error, name);
+    return report_run(history, error, name, prints);
 }
 
 static char *name_of(const log_file *file)
@@ -149,7 +159,7 @@ static json_t *report_files(char **paths, bool prints)
     json_t *items = json_array();
     for (size_t i = 0; i < count; i++) {
         g_autofree char *name = name_of(&files[i]);
-        report made = files[i].log != NULL ? report_log(&files[i], name) : reports[i];
+        report made = files[i].log != NULL ? report_log(&files[i], name, prints) : reports[i];
         if (made.item == NULL)
             continue; /* joined to another */
         if (prints && count > 1)

@@ -35,14 +35,12 @@ lifetimes *lifetimes_read(const gc_history *recording)
     lifetimes lives = {.allocated_objects = count_at(recording->stats, "allocated_objects")};
     GArray *censuses = g_array_new(FALSE, FALSE, sizeof(census));
     double live_bytes = 0, live_objects = 0;
-    size_t i;
-    json_t *event;
-    json_array_foreach(recording->events, i, event) {
-        if (event_is(event, "samples"))
-            lives.allocated_bytes = count_at(event, "allocated_bytes");
-        if (!event_is(event, "census"))
+    FOR_EACH_EVENT(each, recording->events, "samples", "census") {
+        if (event_is(each.event, "samples")) {
+            lives.allocated_bytes = count_at(each.event, "allocated_bytes");
             continue;
-        census next = read_census(event, censuses->len);
+        }
+        census next = read_census(each.event, censuses->len);
         g_array_append_val(censuses, next);
         lives.allocated_bytes = fmax(lives.allocated_bytes, next.time); /* in case the file is cut off */
         lives.peak_live_bytes = fmax(lives.peak_live_bytes, next.live_bytes);

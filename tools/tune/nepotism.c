@@ -61,14 +61,13 @@ nepotism nepotism_measure(const lifetimes *lives, const gc_history *run)
     g_autoptr(GArray) pause_times = samples_new();
     samples_add(pause_times, 0);
     young_state young = {.pause_times = pause_times};
-    const json_t *ages = NULL;
-    size_t i;
-    json_t *event;
-    json_array_foreach(run->events, i, event) {
-        if (event_is(event, "ages"))
-            ages = event;
-        if (!event_is(event, "pause_end"))
+    g_autoptr(json_t) ages = NULL;
+    FOR_EACH_EVENT(each, run->events, "ages", "pause_end") {
+        json_t *event = each.event;
+        if (event_is(event, "ages")) {
+            hold_json(&ages, event);
             continue;
+        }
         double time = clock_scale * count_at(event, "allocated_bytes");
         double alive_bytes = most_alive_young_bytes(lives, &young, time);
         if (strcmp(text_at(event, "kind"), "Young") == 0) {
@@ -80,7 +79,7 @@ nepotism nepotism_measure(const lifetimes *lives, const gc_history *run)
         young.left_bytes = fmin(alive_bytes, count_at(used, "eden") + count_at(used, "survivor"));
         young.oldest_age = ages != NULL && count_at(used, "eden") == 0 ? highest_age(ages) : SIZE_MAX;
         samples_add(pause_times, time);
-        ages = NULL;
+        hold_json(&ages, NULL);
     }
     /* A young collection can keep the dead for other reasons, such as a finalizer. */
     dead_bytes = fmin(dead_bytes, garbage_with_older_keeper_bytes(lives));

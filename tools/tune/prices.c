@@ -89,11 +89,8 @@ static bool failed_to_promote(const json_t *pause)
 work model_measure(const model *priced, const gc_history *run)
 {
     work sum = {0};
-    size_t i;
-    json_t *event;
-    json_array_foreach(run->events, i, event) {
-        if (!event_is(event, "pause_end"))
-            continue;
+    FOR_EACH_EVENT(each, run->events, "pause_end") {
+        const json_t *event = each.event;
         counts pause = count_pause(event);
         double excess_ms = fmax(undisturbed_ms(event) - price_of(pause, &priced->prices), 0);
         work_add_pause(&sum, pause, &priced->prices, failed_to_promote(event) ? excess_ms : 0);
@@ -105,10 +102,9 @@ work model_measure(const model *priced, const gc_history *run)
 static double rate_ms(const gc_history *run, const char *kind, counts fixed, counts units, double guess_ms)
 {
     double total_ms = guess_ms * GUESSED_BYTES, total_units = GUESSED_BYTES;
-    size_t i;
-    json_t *event;
-    json_array_foreach(run->events, i, event) {
-        if (event_is(event, "pause_end") && strcmp(text_at(event, "kind"), kind) == 0) {
+    FOR_EACH_EVENT(each, run->events, "pause_end") {
+        const json_t *event = each.event;
+        if (strcmp(text_at(event, "kind"), kind) == 0) {
             total_ms += fmax(undisturbed_ms(event) - price_of(count_pause(event), &fixed), 0);
             total_units += price_of(count_pause(event), &units);
         }
@@ -121,10 +117,10 @@ static double rate_ms(const gc_history *run, const char *kind, counts fixed, cou
 static double emptiest_young_ms(const gc_history *run, counts units, double guess_ms)
 {
     double least_ms = INFINITY;
-    size_t i, count = 0;
-    json_t *event;
-    json_array_foreach(run->events, i, event) {
-        if (event_is(event, "pause_end") && strcmp(text_at(event, "kind"), "Young") == 0) {
+    size_t count = 0;
+    FOR_EACH_EVENT(each, run->events, "pause_end") {
+        const json_t *event = each.event;
+        if (strcmp(text_at(event, "kind"), "Young") == 0) {
             least_ms = fmin(least_ms, undisturbed_ms(event) -
                                           GENEROSITY * guess_ms * price_of(count_pause(event), &units));
             count++;
@@ -159,7 +155,7 @@ static counts measure_prices(const lifetimes *lives, const gc_history *recording
 /* HotSpot's log ends at its last collection, half an Eden short of the end on average. */
 static double allocated_bytes(const gc_history *run)
 {
-    const json_t *last = json_array_get(run->events, json_array_size(run->events) - 1);
+    g_autoptr(json_t) last = event_list_last(run->events);
     return count_at(run->stats, "allocated_bytes") +
            (run->is_log ? count_at(json_object_get(last, "capacity_after"), "eden") / 2 : 0);
 }
@@ -173,10 +169,9 @@ static double hotspot_size_scale(const lifetimes *lives)
 static double slot_waste(const gc_history *run)
 {
     double object_bytes = 0, slot_bytes = 0;
-    size_t i;
-    json_t *event;
-    json_array_foreach(run->events, i, event) {
-        if (!event_is(event, "pause_end") || strcmp(text_at(event, "kind"), "Young") != 0)
+    FOR_EACH_EVENT(each, run->events, "pause_end") {
+        const json_t *event = each.event;
+        if (strcmp(text_at(event, "kind"), "Young") != 0)
             continue;
         object_bytes += count_at(event, "promoted_bytes");
         slot_bytes += count_at(json_object_get(event, "used_after"), "old") -

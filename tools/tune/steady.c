@@ -94,16 +94,12 @@ static double survivor_bytes_after(const json_t *pause)
  * the first pause, and less what the survivor space has lost since. */
 void steady_complete(const model *priced, work *sum, const gc_history *window, double scale)
 {
-    const json_t *first = NULL, *last = NULL;
+    g_autoptr(json_t) first = NULL, last = NULL;
     double later_bytes = 0;
-    size_t i;
-    json_t *event;
-    json_array_foreach(window->events, i, event) {
-        if (!event_is(event, "pause_end"))
-            continue;
-        later_bytes += first != NULL ? count_at(event, "promoted_bytes") : 0;
-        first = first ?: event;
-        last = event;
+    FOR_EACH_EVENT(each, window->events, "pause_end") {
+        later_bytes += first != NULL ? count_at(each.event, "promoted_bytes") : 0;
+        first = first ?: json_incref(each.event);
+        hold_json(&last, each.event);
     }
     if (last == NULL)
         return;

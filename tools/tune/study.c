@@ -29,9 +29,10 @@ static trial run_or_exit(tuning *state, const char *mode_text, const char *flags
     return run;
 }
 
-static const json_t *init_event(const gc_history *history)
+static double figure_at_start(const gc_history *history, const char *key)
 {
-    return json_array_get(history->events, 0);
+    g_autoptr(json_t) init = event_list_get(history->events, 0);
+    return count_at(init, key);
 }
 
 /* The size that the option gives, if it has one of the prefixes; otherwise 0. */
@@ -76,11 +77,9 @@ static double committed_bytes(const json_t *pause)
 static double largest_heap_bytes(const trial *run)
 {
     const gc_history *history = run->whole ?: run->history;
-    double bytes = count_at(init_event(history), "initial_heap_bytes");
-    size_t i;
-    json_t *event;
-    json_array_foreach(history->events, i, event)
-        bytes = fmax(bytes, committed_bytes(event));
+    double bytes = figure_at_start(history, "initial_heap_bytes");
+    FOR_EACH_EVENT(each, history->events, "pause_end", "cycle")
+        bytes = fmax(bytes, committed_bytes(each.event));
     return bytes;
 }
 
@@ -162,7 +161,7 @@ void study_by_running(tuning *state, const char *given_flags)
 {
     state->profiled =
         run_or_exit(state, "the first run=-Xgc:gen -XX:+RecordSites -XX:-RecordLiveBytes", given_flags);
-    const json_t *init = init_event(state->profiled.history);
+    double initial_bytes = figure_at_start(state->profiled.history, "initial_heap_bytes");
     g_autofree char *heap_flags =
         state->setup.unwanted != NULL ? heap_flags_of(state->profiled.history) : g_strdup(given_flags);
     g_auto(trial) on_hotspot = {0};
@@ -179,16 +178,15 @@ void study_by_running(tuning *state, const char *given_flags)
     double taken_bytes = largest_heap_bytes(&state->profiled);
     if (state->collector != TUNED_SERIAL)
         taken_bytes = fmax(taken_bytes, largest_heap_bytes(first));
-    uint64_t limit_bytes = (uint64_t)count_at(init, "max_heap_bytes");
+    uint64_t limit_bytes = (uint64_t)figure_at_start(state->profiled.history, "max_heap_bytes");
     choose_heap(state, heap_flags, limit_bytes, taken_bytes);
-    state->starts_smaller = count_at(init, "initial_heap_bytes") < (double)state->heap_bytes;
+    state->starts_smaller = initial_bytes < (double)state->heap_bytes;
 
     g_auto(trial) recording = run_or_exit(state, "the recording=-XX:+RecordLifetimes", heap_flags);
     state->runs_taken = 1 + recording.child.cpu_ms / fmax(state->profiled.child.cpu_ms, 1);
     calibrate(state, first, &recording);
-    state->untuned = state->steady != NULL
-                         ? default_setting(0, MIN(heap_round_up(taken_bytes), limit_bytes))
-                         : default_setting((uint64_t)count_at(init, "initial_heap_bytes"), limit_bytes);
+    state->untuned = state->steady != NULL ? default_setting(0, MIN(heap_round_up(taken_bytes), limit_bytes))
+                                           : default_setting((uint64_t)initial_bytes, limit_bytes);
     attempt *defaults = add_defaults(state, heap_flags);
     attempt_add_run(state, defaults, first);
     state->calibrated.has_dead_chains = shows_dead_chains(state, defaults);
@@ -217,7 +215,7 @@ static gc_history *read_recording(const char *path)
 static gc_sizes sizes_for(const gc_history *recording, const char *heap_flags)
 {
     gc_config config = gc_config_default();
-    config.ram_bytes = (size_t)CLAMP(count_at(init_event(recording), "ram_bytes"), 0, 0x1p50);
+    config.ram_bytes = (size_t)CLAMP(figure_at_start(recording, "ram_bytes"), 0, 0x1p50);
     config.initial_heap_bytes = last_size_given(heap_flags, initial_options);
     config.max_heap_bytes = last_size_given(heap_flags, maximum_options);
     gc_sizes sizes;

@@ -18,17 +18,19 @@ G_GNUC_PRINTF(2, 3) static void say(json_t *sentences, const char *format, ...)
 static char *name_culprit(const gc_history *profile, const char *key)
 {
     g_autoptr(json_t) by_place = json_object();
-    const char *worst = "";
+    g_autofree char *worst = g_strdup("");
     double total_bytes = 0;
-    size_t i;
-    json_t *event;
-    json_array_foreach(profile->events, i, event) {
-        if (!event_is(event, "site") || count_at(event, key) == 0)
+    FOR_EACH_EVENT(each, profile->events, "site") {
+        const json_t *event = each.event;
+        if (count_at(event, key) == 0)
             continue;
         const char *place = text_at(event, "place");
         set_figure(by_place, place, count_at(by_place, place) + count_at(event, key));
         total_bytes += count_at(event, key);
-        worst = count_at(by_place, place) > count_at(by_place, worst) ? place : worst;
+        if (count_at(by_place, place) > count_at(by_place, worst)) {
+            g_free(worst);
+            worst = g_strdup(place);
+        }
     }
     double share = count_at(by_place, worst) / total_bytes;
     return total_bytes == 0 ? g_strdup("")
