@@ -1,4 +1,5 @@
 /* Reads what -Xgcevents wrote. It may be cut off, or share its stream with the program's output. */
+#include "tools/base/deferred_json.h"
 #include "tools/history/formats.h"
 #include "tools/history/readers.h"
 
@@ -9,7 +10,11 @@ static json_t *parse_line(const GString *line)
 {
     const char *start =
         g_strrstr(line->str, "{\"event\":") ?: g_strrstr(line->str, "{\"format\":") ?: strchr(line->str, '{');
-    return start != NULL ? json_loads(start, 0, NULL) : NULL;
+    if (start == NULL)
+        return NULL;
+    /* It may have a row for each of 100,000 objects. */
+    bool is_snapshot = g_str_has_prefix(start, "{\"event\":\"snapshot\"");
+    return is_snapshot ? load_deferring_arrays(start) : json_loads(start, 0, NULL);
 }
 
 static bool take_header(gc_history *history, json_t *header, size_t line_number, GError **error)

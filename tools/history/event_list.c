@@ -86,6 +86,14 @@ json_t *event_list_first_named(const event_list *events, const char *name)
     return NULL;
 }
 
+json_t *event_list_last_named(const event_list *events, const char *name)
+{
+    for (size_t i = event_list_count(events); i-- > 0;)
+        if (strcmp(event_list_name(events, i), name) == 0)
+            return event_list_get(events, i);
+    return NULL;
+}
+
 bool event_cursor_step(event_cursor *cursor)
 {
     event_cursor_clear(cursor);

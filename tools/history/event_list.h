@@ -22,6 +22,7 @@ const char *event_list_name(const event_list *events, size_t index);
 json_t *event_list_get(const event_list *events, size_t index);
 json_t *event_list_last(const event_list *events);
 json_t *event_list_first_named(const event_list *events, const char *name);
+json_t *event_list_last_named(const event_list *events, const char *name);
 
 typedef struct {
     const event_list *events;

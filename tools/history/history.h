@@ -15,7 +15,7 @@ typedef struct {
     json_t *header;  /* the event file's first line; empty for a log */
     /* In order, less the *_begin ones. A log gives pause_end, ages, stall and ZGC's cycle, with only the
      * fields that it has. Each pause_end gains promoted_bytes, the sum of its three kinds, where that is
-     * known. */
+     * known. A snapshot's arrays may be deferred: see deferred_json.h. */
     event_list *events;
     json_t *stats;       /* the last line; or, if there is none, the totals that the events give */
     GArray *pauses;      /* of pause_span, in order and apart */

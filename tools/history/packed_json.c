@@ -3,6 +3,7 @@
 #include "tools/history/packed_json.h"
 
 #include "tools/base/messages.h"
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 #include <zlib.h>
@@ -10,6 +11,7 @@
 #define LONGEST_WORD 32
 /* Heap maps are long texts of few letters, and would not shrink at all without this. */
 #define LEAST_DEFLATED_BYTES 2048
+#define ZLIB_MEMORY_LEVEL 8 /* its default */
 
 typedef enum {
     TAG_OBJECT,  /* a count, and as many words each with a value */
@@ -74,6 +76,12 @@ static void put_tagged(GString *bytes, tag kind, uint64_t number)
     put_number(bytes, number);
 }
 
+static bool is_word(const json_t *value)
+{
+    size_t length = json_string_length(value);
+    return json_is_string(value) && length <= LONGEST_WORD && strlen(json_string_value(value)) == length;
+}
+
 static void put_value(json_packer *packer, GString *bytes, const json_t *value)
 {
     const char *key;
@@ -89,7 +97,7 @@ static void put_value(json_packer *packer, GString *bytes, const json_t *value)
         put_tagged(bytes, TAG_ARRAY, json_array_size(value));
         json_array_foreach(value, i, part)
             put_value(packer, bytes, part);
-    } else if (json_is_string(value) && json_string_length(value) <= LONGEST_WORD) {
+    } else if (is_word(value)) {
         put_tagged(bytes, TAG_WORD, word_number(packer, json_string_value(value)));
     } else if (json_is_string(value)) {
         put_tagged(bytes, TAG_TEXT, json_string_length(value));
@@ -105,16 +113,22 @@ static void put_value(json_packer *packer, GString *bytes, const json_t *value)
     }
 }
 
+/* Looking only for runs is much the quicker, and suits maps as well. */
 static void deflate_in_place(GString *bytes)
 {
-    uLong whole_length = bytes->len, length = compressBound(whole_length);
-    g_autofree Bytef *stream = g_malloc(length);
-    if (compress2(stream, &length, (const Bytef *)bytes->str, whole_length, Z_BEST_SPEED) != Z_OK)
+    z_stream stream = {.next_in = (Bytef *)bytes->str, .avail_in = (uInt)bytes->len};
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, ZLIB_MEMORY_LEVEL, Z_RLE) != Z_OK)
         fail("out of memory");
+    stream.avail_out = (uInt)deflateBound(&stream, bytes->len);
+    g_autofree Bytef *deflated = stream.next_out = g_malloc(stream.avail_out);
+    bool is_whole = deflate(&stream, Z_FINISH) == Z_STREAM_END;
+    deflateEnd(&stream);
+    if (!is_whole)
+        return;
     g_string_truncate(bytes, 0);
-    put_tagged(bytes, TAG_DEFLATED, whole_length);
-    put_number(bytes, length);
-    g_string_append_len(bytes, (const char *)stream, (gssize)length);
+    put_tagged(bytes, TAG_DEFLATED, stream.total_in);
+    put_number(bytes, stream.total_out);
+    g_string_append_len(bytes, (const char *)deflated, (gssize)stream.total_out);
 }
 
 void *packer_pack(json_packer *packer, const json_t *value)

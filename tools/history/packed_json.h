@@ -1,5 +1,5 @@
-/* JSON values at rest. One of Jansson's trees takes some twelve times the room of its text, and this takes
- * a quarter of it. The bytes never leave the process, so unpacking trusts them. */
+/* JSON values at rest. One of Jansson's trees takes some ten times the room of its text, and this takes
+ * about a third of it. The bytes never leave the process, so unpacking trusts them. */
 #ifndef TOOLS_HISTORY_PACKED_JSON_H
 #define TOOLS_HISTORY_PACKED_JSON_H
 

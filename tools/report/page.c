@@ -1,8 +1,8 @@
 #include "tools/report/page.h"
 
+#include "tools/base/deferred_json.h"
 #include "tools/base/embed.h"
 #include "tools/base/files.h"
-#include <stdlib.h>
 
 #define PAGE(name) INCLUDE(PAGE_FOLDER name)
 
@@ -16,7 +16,7 @@ EMBED(page_script,
                       PAGE("story_marking.js") PAGE("counting_replay.js") PAGE("story_counting.js")
                           PAGE("tuning.js") PAGE("comparison.js") PAGE("main.js"));
 
-#define PAGE_FORMAT                                                                                  \
+#define BEFORE_DATA                                                                                  \
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"                                \
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"                     \
     "<meta http-equiv=\"Content-Security-Policy\"\n"                                                 \
@@ -25,16 +25,27 @@ EMBED(page_script,
     "<title>Tenure report</title>\n<style>\n%s</style>\n"                                            \
     "<header><h1>Tenure report</h1></header>\n"                                                      \
     "<main><noscript>This page needs JavaScript.</noscript></main>\n"                                \
-    "<script id=\"data\" type=\"application/json\">%s</script>\n"                                    \
-    "<script>\n%s</script>\n<script>\n\"use strict\";\n%s</script>\n"
+    "<script id=\"data\" type=\"application/json\">"
+#define AFTER_DATA "</script>\n<script>\n%s</script>\n<script>\n\"use strict\";\n%s</script>\n"
+
+/* Without a '<', nothing in the data can end its script element. */
+static int append_data(const char *json, size_t length, void *text)
+{
+    GString *page = text;
+    for (size_t i = 0; i < length; i++) {
+        if (json[i] == '<')
+            g_string_append(page, "\\u003c");
+        else
+            g_string_append_c(page, json[i]);
+    }
+    return 0;
+}
 
 bool page_write(const char *path, const json_t *items)
 {
-    char *json = json_dumps(items, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    /* Without a '<', nothing in the data can end its script element. */
-    g_auto(GStrv) pieces = g_strsplit(json, "<", -1);
-    g_autofree char *data = g_strjoinv("\\u003c", pieces);
-    free(json);
-    g_autofree char *page = g_strdup_printf(PAGE_FORMAT, page_style, data, page_chart_library, page_script);
-    return result_write(path, page, strlen(page));
+    g_autoptr(GString) page = g_string_new(NULL);
+    g_string_append_printf(page, BEFORE_DATA, page_style);
+    dump_with_deferred(items, append_data, page);
+    g_string_append_printf(page, AFTER_DATA, page_chart_library, page_script);
+    return result_write(path, page->str, page->len);
 }

@@ -1,6 +1,7 @@
 /* A long run's events are too many to hold as trees, so each series is gathered as they go by. */
 #include "tools/report/series.h"
 
+#include "tools/base/deferred_json.h"
 #include "tools/report/digest.h"
 #include "tools/tune/lifetimes.h"
 #include <math.h>
@@ -39,7 +40,7 @@ static void add_map(json_t *pause, const event_list *events, size_t pause_index)
         if (strcmp(event_list_name(events, i), "pause_end") == 0)
             return;
         if (strcmp(event_list_name(events, i), "map") == 0)
-            json_object_set_new(pause, "map", event_list_get(events, i));
+            json_object_set_new(pause, "map", defer_json(event_list_get(events, i)));
     }
 }
 
@@ -206,9 +207,7 @@ void series_add(json_t *digest, const gc_history *history)
     json_object_set_new(digest, "sized_cycles", sized_cycles(history));
     json_object_set_new(digest, "utilisation", utilisation_curve(history));
     json_object_set_new(digest, "losses", loss_timeline(history));
-    g_autoptr(lifetimes) lives = lifetimes_read(history);
-    json_object_set_new(digest, "survival",
-                        lives->count > 0 ? lifetimes_survival(lives) : survival_by_age_tables(&flows));
+    json_object_set_new(digest, "survival", survival_by_censuses(history) ?: survival_by_age_tables(&flows));
 
     const json_t *snapshot = json_object_get(digest, "snapshot");
     if (snapshot == NULL)

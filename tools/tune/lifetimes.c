@@ -53,12 +53,16 @@ lifetimes *lifetimes_read(const gc_history *recording)
     return g_memdup2(&lives, sizeof lives);
 }
 
+static void census_clear(census *taken)
+{
+    g_array_unref(taken->by_age);
+    g_array_unref(taken->kept);
+}
+
 void lifetimes_free(lifetimes *lives)
 {
-    for (size_t i = 0; i < lives->count; i++) {
-        g_array_unref(lives->censuses[i].by_age);
-        g_array_unref(lives->censuses[i].kept);
-    }
+    for (size_t i = 0; i < lives->count; i++)
+        census_clear(&lives->censuses[i]);
     g_free(lives->censuses);
     g_free(lives);
 }
@@ -122,21 +126,66 @@ double lifetimes_most_alive(const lifetimes *lives, double from_time, double to_
     return most_bytes;
 }
 
-json_t *lifetimes_survival(const lifetimes *lives)
+/* The bytes of a range of ages, summed over the censuses. Each weighs as much as the time since the last. */
+typedef struct {
+    double young, old;
+    double alive, born;
+} age_band;
+
+static GArray *age_bands_new(double last_time)
 {
-    json_t *curve = json_array();
-    double last_time = lives->count > 0 ? lives->censuses[lives->count - 1].time : 0;
+    GArray *bands = g_array_new(FALSE, FALSE, sizeof(age_band));
     double least_age = 128 << 10; /* samples are too sparse for less */
     for (int step = 0; least_age * exp2(step / 2.0) < last_time / 4; step++) {
-        double young = least_age * exp2(step / 2.0), old = young * M_SQRT2, alive = 0, born = 0;
-        for (size_t i = 0; i < lives->count; i++) {
-            const census *taken = &lives->censuses[i];
-            double weight = taken->time - (i > 0 ? taken[-1].time : 0);
-            alive += weight * (census_live_within(taken, old) - census_live_within(taken, young));
-            born += weight * (fmin(old, taken->time) - fmin(young, taken->time));
-        }
-        json_array_append_new(curve, json_pack("{so so}", "age_bytes", json_figure(round(sqrt(young * old))),
-                                               "share", json_figure(fmin(alive / born, 1))));
+        double young = least_age * exp2(step / 2.0);
+        g_array_append_val(bands, ((age_band){.young = young, .old = young * M_SQRT2}));
+    }
+    return bands;
+}
+
+static void age_bands_add(GArray *bands, const census *taken, double previous_time)
+{
+    double weight = taken->time - previous_time;
+    for (size_t i = 0; i < bands->len; i++) {
+        age_band *band = &g_array_index(bands, age_band, i);
+        band->alive +=
+            weight * (census_live_within(taken, band->old) - census_live_within(taken, band->young));
+        band->born += weight * (fmin(band->old, taken->time) - fmin(band->young, taken->time));
+    }
+}
+
+static json_t *survival_curve(const GArray *bands)
+{
+    json_t *curve = json_array();
+    for (size_t i = 0; i < bands->len; i++) {
+        const age_band *band = &g_array_index(bands, age_band, i);
+        json_array_append_new(curve, json_pack("{so so}", "age_bytes",
+                                               json_figure(round(sqrt(band->young * band->old))), "share",
+                                               json_figure(fmin(band->alive / band->born, 1))));
     }
     return curve;
+}
+
+json_t *lifetimes_survival(const lifetimes *lives)
+{
+    g_autoptr(GArray) bands = age_bands_new(lives->count > 0 ? lives->censuses[lives->count - 1].time : 0);
+    for (size_t i = 0; i < lives->count; i++)
+        age_bands_add(bands, &lives->censuses[i], i > 0 ? lives->censuses[i - 1].time : 0);
+    return survival_curve(bands);
+}
+
+json_t *survival_by_censuses(const gc_history *recording)
+{
+    g_autoptr(json_t) last = event_list_last_named(recording->events, "census");
+    if (last == NULL)
+        return NULL;
+    g_autoptr(GArray) bands = age_bands_new(count_at(last, "allocated_bytes"));
+    double previous_time = 0;
+    FOR_EACH_EVENT(each, recording->events, "census") {
+        census taken = read_census(each.event, 0);
+        age_bands_add(bands, &taken, previous_time);
+        previous_time = taken.time;
+        census_clear(&taken);
+    }
+    return survival_curve(bands);
 }

@@ -57,5 +57,7 @@ double lifetimes_most_alive(const lifetimes *lives, double from_time, double to_
 /* [{age_bytes, share}]: how much is still alive at each age, over the whole run. It ends at a quarter of
  * the run, since only what was made at the start can be much older. */
 json_t *lifetimes_survival(const lifetimes *lives);
+/* The same, holding one census at a time. NULL if there are none. */
+json_t *survival_by_censuses(const gc_history *recording);
 
 #endif
