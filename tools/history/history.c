@@ -213,7 +213,8 @@ text_file *history_open(const char *path, GError **error)
     for (size_t seen = 0; text_file_extend_head(file); seen = file->head->len) {
         const char *piece = file->head->str + seen;
         size_t length = file->head->len - seen;
-        if (holds_events(piece, length) || text_holds(piece, length, "GC("))
+        if (holds_events(piece, length) || text_holds(piece, length, "] GC(") ||
+            text_holds(piece, length, "\nGC("))
             break;
     }
     return text_file_check(file, error) ? g_steal_pointer(&file) : NULL;
