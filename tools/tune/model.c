@@ -140,6 +140,12 @@ static double old_room(const replay *state)
            (1 + state->with->slot_waste);
 }
 
+static void set_old_capacity(replay *state, size_t bytes)
+{
+    state->sizes.old_bytes = bytes;
+    state->sum.heap_bytes = fmax(state->sum.heap_bytes, (double)(bytes + state->sizes.young_bytes));
+}
+
 static void resize(replay *state)
 {
     const gc_split *limit = &state->tried.sizes;
@@ -155,20 +161,19 @@ static void resize(replay *state)
     size_t young_bytes = CLAMP((size_t)capacity / gc_config_default().new_ratio, state->initial.young_bytes,
                                limit->young_bytes);
     state->sizes = setting_of(limit->heap_bytes, young_bytes, state->tried.survivor_ratio, 0).sizes;
-    state->sizes.old_bytes = (size_t)capacity;
-    state->sum.heap_bytes = fmax(state->sum.heap_bytes, capacity + (double)young_bytes);
+    set_old_capacity(state, (size_t)capacity);
 }
 
-/* A young collection that makes the old generation grow is followed by a full one, except in HotSpot 25. */
-static bool outgrows_old(replay *state)
+static bool old_must_grow(const replay *state)
 {
-    if (state->sizes.old_bytes == state->tried.sizes.old_bytes ||
-        old_used_bytes(state) <= (double)state->sizes.old_bytes)
-        return false;
-    state->sizes.old_bytes = MIN((size_t)old_used_bytes(state), state->tried.sizes.old_bytes);
-    state->sum.heap_bytes =
-        fmax(state->sum.heap_bytes, (double)(state->sizes.old_bytes + state->sizes.young_bytes));
-    return !state->with->is_hotspot || state->with->release < 25;
+    return state->sizes.old_bytes != state->tried.sizes.old_bytes &&
+           old_used_bytes(state) > (double)state->sizes.old_bytes;
+}
+
+/* Whether a full collection follows a young one that made the old generation grow. */
+static bool collects_after_growth(const model *with)
+{
+    return !with->is_hotspot || with->release < 25;
 }
 
 static void note_promotion(replay *state, double bytes)
@@ -295,12 +300,15 @@ static void collect(replay *state, double time, bool is_forced)
     state->follows_full &= !is_safe;
     /* Age is no reason to use up what room is left. */
     unsigned threshold = is_safe || state->threshold == 0 ? state->threshold : GC_AGES;
-    if (is_forced || !(is_safe || returns_to_young(state)))
+    if (is_forced || !(is_safe || returns_to_young(state))) {
         collect_full(state, &when, true, !is_forced);
-    else if (!collect_young(state, &when, threshold))
+    } else if (!collect_young(state, &when, threshold)) {
         collect_full(state, &when, true, false);
-    else if (outgrows_old(state))
-        collect_full(state, &when, false, false);
+    } else if (old_must_grow(state)) {
+        set_old_capacity(state, MIN((size_t)old_used_bytes(state), state->tried.sizes.old_bytes));
+        if (collects_after_growth(state->with))
+            collect_full(state, &when, false, false);
+    }
     while (state->first_young < state->cohorts->len &&
            g_array_index(state->cohorts, cohort, state->first_young).young_share < 1e-3)
         state->first_young++;

@@ -142,6 +142,19 @@ static bool lasts_fixed_time(const trial *one, const trial *other)
     return work_spread_is_timed(&spread);
 }
 
+/* Flags for `gen` must suit Serial too: that of the JDK which `gen` runs on, if anything is run. */
+static int serial_release(const tuning *state)
+{
+    const jdk *java = state->mode->hotspot ?: state->is_stored ? NULL : jdk_hosted();
+    return java != NULL ? java->release : 0;
+}
+
+static void make_model(tuning *state, const gc_history *recording, const gc_history *defaults)
+{
+    state->calibrated = model_calibrate(state->lives, recording, defaults, state->work_varies);
+    state->calibrated.release = serial_release(state);
+}
+
 static void calibrate(tuning *state, const trial *first, const trial *recording)
 {
     const gc_history *recorded = recording->whole ?: recording->history;
@@ -149,8 +162,7 @@ static void calibrate(tuning *state, const trial *first, const trial *recording)
     state->allocated_bytes = count_at(first->history->stats, "allocated_bytes");
     state->work_varies = recording->whole != NULL || lasts_fixed_time(&state->profiled, recording);
     state->lives = lifetimes_read(recorded);
-    state->calibrated = model_calibrate(state->lives, recorded, first->history, state->work_varies);
-    state->calibrated.release = jdk_hosted()->release;
+    make_model(state, recorded, first->history);
     if (recording->whole != NULL)
         take_steady_state(state, recording->window_ms[0], recording->window_ms[1], state->allocated_bytes);
     if (!state->work_varies)
@@ -252,9 +264,7 @@ void study_stored(tuning *state, const char *path, const char *given_flags)
     gc_sizes sizes = sizes_for(recording, heap_flags);
     state->is_stored = true;
     state->run_ms = count_at(recording->stats, "uptime_ms");
-    state->calibrated = model_calibrate(state->lives, recording,
-                                        &(gc_history){.is_log = state->mode->hotspot != NULL}, false);
-    state->calibrated.release = state->mode->hotspot != NULL ? state->mode->hotspot->release : 0;
+    make_model(state, recording, &(gc_history){.is_log = state->mode->hotspot != NULL});
     state->untuned = default_setting(sizes.initial.heap_bytes, sizes.max.heap_bytes);
     work defaults = model_predict(&state->calibrated, state->untuned, INFINITY);
     if (!isfinite(defaults.cost_ms) || state->lives->peak_live_bytes > (double)sizes.max.heap_bytes)
