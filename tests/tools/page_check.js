@@ -91,8 +91,10 @@ function checkTrials() {
     check(/^[\d,]+$/.test(columnOf(stored, "young collections")[0]), "its predictions show");
     const metrics = (/** @type {string} */ goal) =>
         columnOf(findCard(`Tuning for ${goal}`, "Real runs"), "metric");
-    check(metrics("a metric")[0] === "2.5" + "2 runs", "a trial has the mean of its metric");
+    check(metrics("a metric")[0] === "2.5 ms" + "2 runs", "a trial has the mean of its metric");
     check(metrics("gc-time").length === 0, "only if there is one");
+    const fulls = columnOf(findCard("Tuning for a metric", "Real runs"), "full collections");
+    check(fulls[0].startsWith("0.25"), "a share of a full collection is not rounded away");
 }
 
 function checkCopyingStory() {

@@ -10,7 +10,10 @@ enum { TURNS = 3 };
 static attempt timed_attempt(char *flags, double cost_ms, const double *results)
 {
     attempt tried = {.flags = flags,
-                     .measured = {.total.young_collections = cost_ms, .cost_ms = cost_ms, .pause_ms = 0.9},
+                     .measured = {.total = {.young_collections = cost_ms, .full_collections = 0.25},
+                                  .unseen_ms = 1,
+                                  .cost_ms = cost_ms,
+                                  .pause_ms = 0.9},
                      .timed = {.collector_ms = 77, .longest_pause_ms = 9.6},
                      .results = samples_new()};
     g_array_append_vals(tried.results, results, TURNS);
@@ -94,6 +97,12 @@ START_TEST(what_is_called_measured_comes_from_the_clock)
     assert_contains(sentence(document, 1), "which take 77.0 ms in all");
 }
 
+START_TEST(a_share_of_a_full_collection_is_not_rounded_away)
+{
+    g_autoptr(json_t) document = conclude(GOAL_PAUSE, (double[]){20, 20, 20}, (double[]){9.5, 9.6, 9.7});
+    assert_contains(sentence(document, 1), "50 young and 0.25 full collections");
+}
+
 START_TEST(flags_for_g1_must_gain_in_every_turn)
 {
     const tuning g1 = {.collector = TUNED_G1};
@@ -143,4 +152,4 @@ START_TEST(a_limit_comes_before_collector_time)
 RUN_TESTS("tuner verdict", flags_for_g1_must_gain_in_every_turn, a_metric_is_judged_in_its_own_direction,
           a_limit_comes_before_collector_time, a_finalist_that_is_timed_as_better_is_recommended,
           one_that_is_timed_as_worse_is_not_under_any_goal, a_clear_loss_is_not_put_down_to_chance,
-          what_is_called_measured_comes_from_the_clock)
+          what_is_called_measured_comes_from_the_clock, a_share_of_a_full_collection_is_not_rounded_away)

@@ -102,6 +102,13 @@ short_text figure(double value)
     return result;
 }
 
+short_text count_figure(double count)
+{
+    short_text result;
+    snprintf(result.text, sizeof result.text, "%.*f", count == trunc(count) ? 0 : 2, count);
+    return result;
+}
+
 short_text size_option(uint64_t bytes)
 {
     short_text result;

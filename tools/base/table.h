@@ -27,6 +27,8 @@ typedef struct {
 
 /* At least three significant digits, with no exponent; "-" for NAN. */
 short_text figure(double value);
+/* A count that may be a fraction. */
+short_text count_figure(double count);
 /* As the VM's options take it: 96m, 1344k. */
 short_text size_option(uint64_t bytes);
 /* As -Xmx takes it: a decimal or 0x integer, with an optional k, m, g or t. */

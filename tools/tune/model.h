@@ -68,6 +68,8 @@ work model_predict_within(const model *calibrated, setting tried, double most_ms
 /* `uncounted_ms` is for a promotion that fails: the collection still traces what it cannot move. */
 void work_add_pause(work *sum, counts pause, const counts *prices, double uncounted_ms);
 void work_multiply(work *sum, double factor);
+/* Whole, unless some are still to come: a share of one may then be all that there is. */
+double work_full_collections(const work *done);
 json_t *counts_to_json(const counts *figures);
 
 #endif

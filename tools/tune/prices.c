@@ -44,6 +44,11 @@ void work_multiply(work *sum, double factor)
     sum->cost_ms *= factor;
 }
 
+double work_full_collections(const work *done)
+{
+    return done->unseen_ms > 0 ? done->total.full_collections : round(done->total.full_collections);
+}
+
 json_t *counts_to_json(const counts *figures)
 {
     json_t *object = json_object();

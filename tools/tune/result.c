@@ -25,8 +25,7 @@ static json_t *describe_work(const work *done)
     counts whole = done->total;
 #define AS_ROUNDING(name) whole.name = round(whole.name);
     WORK_COUNTS(AS_ROUNDING)
-    if (done->unseen_ms > 0) /* a share of one may be all that there is */
-        whole.full_collections = done->total.full_collections;
+    whole.full_collections = work_full_collections(done);
     json_t *object = counts_to_json(&whole);
     set_figure(object, "cost_ms", done->cost_ms);
     set_figure(object, "pause_ms", done->pause_ms);
@@ -122,6 +121,8 @@ json_t *tuning_document(const tuning *state)
                                      "first_turn", (int)state->first_turn, "limit_ms",
                                      state->goal.limit_ms > 0 ? json_figure(state->goal.limit_ms) : NULL,
                                      "other_collectors", state->other_collectors));
+    if (state->metric_unit != NULL)
+        json_object_set_new(document, "metric_unit", json_string(state->metric_unit));
     if (state->goal.limit_ms > 0)
         json_object_set_new(document, "meets_limit", json_boolean(attempt_meets_limit(state, state->pick)));
     if (state->is_stored)
@@ -132,9 +133,8 @@ json_t *tuning_document(const tuning *state)
 
 static void add_collections(table *rows, const json_t *done)
 {
-    double fulls = count_at(done, "full_collections");
-    table_cells(rows, "%.0f\t%.*f", count_at(done, "young_collections"), fulls == trunc(fulls) ? 0 : 2,
-                fulls);
+    table_cells(rows, "%.0f\t%s", count_at(done, "young_collections"),
+                count_figure(count_at(done, "full_collections")).text);
 }
 
 static void add_work(table *rows, const json_t *done)
@@ -178,7 +178,9 @@ static void add_metric(table *rows, const json_t *document, const json_t *item)
 
 static const char *metric_heading(const json_t *document)
 {
-    return json_object_get(document, "metric") != NULL ? "\tmetric" : "";
+    if (json_object_get(document, "metric") == NULL)
+        return "";
+    return strcmp(text_at(document, "metric_unit"), "ms") == 0 ? "\tmetric ms" : "\tmetric";
 }
 
 static void print_sizes(const json_t *document, FILE *stream)

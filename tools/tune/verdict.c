@@ -14,6 +14,11 @@ G_GNUC_PRINTF(2, 3) static void say(json_t *sentences, const char *format, ...)
     json_array_append_new(sentences, json_text(sentence));
 }
 
+static short_text full_collections(const attempt *tried)
+{
+    return count_figure(work_full_collections(&tried->measured));
+}
+
 /* ", mostly from Ring.java:14", or "". */
 static char *name_culprit(const gc_history *profile, const char *key)
 {
@@ -116,14 +121,14 @@ static void say_effect(json_t *sentences, const tuning *state, const attempt *de
             figure(defaults->timed.collector_ms).text);
     else if (state->goal.kind == GOAL_PAUSE)
         say(sentences,
-            "A pause is as long as what it finds alive. The pick spreads that over %.0f young and %.0f full "
+            "A pause is as long as what it finds alive. The pick spreads that over %.0f young and %s full "
             "collections, which take %s ms in all, against %s ms.",
-            after->young_collections, after->full_collections, figure(pick->timed.collector_ms).text,
+            after->young_collections, full_collections(pick).text, figure(pick->timed.collector_ms).text,
             figure(defaults->timed.collector_ms).text);
     else if (state->collector != TUNED_SERIAL)
-        say(sentences, "The pick makes %.0f young and %.0f full collections, against %.0f and %.0f.",
-            after->young_collections, after->full_collections, defaults->measured.total.young_collections,
-            defaults->measured.total.full_collections);
+        say(sentences, "The pick makes %.0f young and %s full collections, against %.0f and %s.",
+            after->young_collections, full_collections(pick).text, defaults->measured.total.young_collections,
+            full_collections(defaults).text);
     else
         say(sentences,
             "With an Eden of %s MiB and survivor spaces of %s MiB, the pick copies %s MiB and promotes %s "

@@ -36,9 +36,6 @@ function criterionOf({ judged_by: key, metric, cells }) {
     return undefined;
 }
 
-/** @param {Figure} value @param {string} unit */
-const withUnit = (value, unit) => (isKnown(value) ? `${formatNumber(value)} ${unit}`.trim() : UNKNOWN);
-
 /**
  * @param {Comparison} comparison @param {string} title @param {string} explanation
  * @param {"wall_ms" | "cpu_ms" | "collector_ms" | "stall_ms" | Criterion["key"]} key @param {Axis} axis

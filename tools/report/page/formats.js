@@ -1,5 +1,5 @@
 // Numbers as text, each with its unit. One that is not known becomes UNKNOWN, never 0.
-/* exported UNKNOWN, isKnown, total, formatNumber, formatBytes, formatTime, formatPercent, formatCount, plural, shareOf, listOf */
+/* exported UNKNOWN, isKnown, total, formatNumber, formatBytes, formatTime, formatPercent, formatCount, formatExpectedCount, withUnit, plural, shareOf, listOf */
 
 const UNKNOWN = "–";
 
@@ -47,6 +47,13 @@ const formatPercent = (share) =>
 
 /** @param {Figure} count */
 const formatCount = (count) => ifKnown(count, (value) => Math.round(value).toLocaleString("en"));
+
+/** One that may be a fraction. @param {Figure} count */
+const formatExpectedCount = (count) =>
+    isKnown(count) && count < 100 ? threeDigits(count) : formatCount(count);
+
+/** @param {Figure} value @param {string} unit */
+const withUnit = (value, unit) => (isKnown(value) ? `${formatNumber(value)} ${unit}`.trim() : UNKNOWN);
 
 /** @param {Figure} count @param {string} noun */
 const plural = (count, noun) =>

@@ -65,20 +65,20 @@ function tuningMapCard(tuning) {
 }
 
 /** @param {Setting} trial */
-function metricCell({ results = [] }) {
+function metricCell({ results = [] }, unit = "") {
     const values = results.filter(isKnown);
     const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-    return annotated(formatNumber(mean), plural(values.length, "run"));
+    return annotated(withUnit(mean, unit), plural(values.length, "run"));
 }
 
 /** @param {Tuning} tuning */
-function trialsCard({ trials, pick, stored, metric }) {
+function trialsCard({ trials, pick, stored, metric, metric_unit: unit }) {
     // Without priced_pause_ms, a result has that figure under pause_ms, and no timed one.
     const hasTimedPauses = trials[0].measured?.priced_pause_ms !== undefined;
     /** @type {[string, keyof Counts, (value: Figure) => string][]} */
     const allColumns = [
         ["young collections", "young_collections", formatCount],
-        ["full collections", "full_collections", formatCount],
+        ["full collections", "full_collections", formatExpectedCount],
         ["copied to To", "survived_bytes", formatBytes],
         ["promoted", "promoted_bytes", formatBytes],
         ["modelled cost", "cost_ms", formatTime],
@@ -99,7 +99,7 @@ function trialsCard({ trials, pick, stored, metric }) {
             ...(counts === undefined
                 ? [failure ?? (stored ? "no prediction" : "not run")]
                 : [
-                      ...(metric ? [metricCell(trial)] : []),
+                      ...(metric ? [metricCell(trial, unit)] : []),
                       ...columns.map(([, key, format]) =>
                           annotated(
                               format(counts[key]),
@@ -120,7 +120,9 @@ function trialsCard({ trials, pick, stored, metric }) {
                       "counted, priced at this program's own rates.",
             table(["flags", ...(metric ? ["metric"] : []), ...columns.map(([name]) => name)], rows),
             metric !== undefined &&
-                note(`${describeMetric(metric)} It is a mean, and in ms if it is a time.`),
+                note(
+                    `${describeMetric(metric)} It is a mean${unit === undefined ? ", and in ms if it is a time" : ""}.`,
+                ),
         ),
     );
 }

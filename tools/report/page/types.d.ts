@@ -182,6 +182,7 @@ interface Tuning {
     vm: string;
     stored?: boolean;
     metric?: Metric;
+    metric_unit?: string;
     verdict: string[];
     flags: string;
     pick: number;
