@@ -12,6 +12,11 @@ bool compiler_recover_from_fault(ucontext_t *interrupted UNUSED)
     return false;
 }
 
+bool machine_has_vector_form(ir_op op UNUSED, uint32_t lane_bytes UNUSED)
+{
+    abort();
+}
+
 bool machine_make_stubs(void)
 {
     abort();

@@ -32,7 +32,9 @@
     OPERATION("bitCount", "*", bit_count), OPERATION("reverseBytes", "*", reverse_bytes),           \
     OPERATION("numberOfLeadingZeros", "*", leading_zeros),                                          \
     OPERATION("numberOfTrailingZeros", "*", trailing_zeros)
-#define BUILDER {"append", "(C)*", HINT_append_char, 0}, ROW("charAt", builder_char_at)
+#define BUILDER                                                                                     \
+    {"append", "(C)*", HINT_append_char, 0}, ROW("charAt", builder_char_at),                        \
+    {"append", "(Ljava/lang/String;)*", HINT_append_string, 0}
 
 /* The letter after "get" or "put" starts the name of a type. */
 #define PLACE "(Ljava/lang/Object;J"
@@ -40,17 +42,18 @@
 #define PUT(suffix, access)                                                                         \
     {"put[BCSILFD]*" suffix, PLACE "?)V", HINT_put, ACCESS_##access},                               \
     {"putReference" suffix, "*", HINT_put, ACCESS_##access}
-#define UPDATE(name, kind) {name "[IL]*", "*", HINT_##kind, ACCESS_VOLATILE}
+#define UPDATE(name, kind) {name "[ILR]*", "*", HINT_##kind, ACCESS_VOLATILE}
 
 static const hinted_class hints[] = {
-    {"java/lang/Object", ROWS(ROW("getClass", get_class), ROW("hashCode", identity_hash))},
-    {"java/lang/System", ROWS(ROW("identityHashCode", identity_hash))},
+    {"java/lang/Object", ROWS(ROW("getClass", get_class), ROW("hashCode", identity_hash), ROW("clone", clone))},
+    {"java/lang/System", ROWS(ROW("identityHashCode", identity_hash), ROW("arraycopy", array_copy))},
+    {"java/util/Arrays", ROWS({"copyOf", "(*I)*", HINT_copy_of, 0}, {"copyOfRange", "(*II)*", HINT_copy_of, 0})},
     {JAVA_THREAD, ROWS({"currentThread", "*", HINT_current_thread, offsetof(vm_thread, current)},
                        {"currentCarrierThread", "*", HINT_current_thread, offsetof(vm_thread, object)},
                        ROW("onSpinWait", fence))},
-    {JAVA_CLASS, ROWS(ROW("isInstance", is_instance), ROW("isAssignableFrom", folded), ROW("isArray", folded),
-                      ROW("isInterface", folded), ROW("isPrimitive", folded), ROW("getSuperclass", folded))},
-    {"java/lang/Math", ROWS(EXACT_MATH, {"*", "([FD]*", HINT_reader, 0})},
+    {JAVA_CLASS, ROWS(ROW("isInstance", is_instance), ROW("isAssignableFrom", is_assignable), ROW("isArray", folded),
+                      ROW("isInterface", folded), ROW("isPrimitive", folded), ROW("getSuperclass", superclass))},
+    {"java/lang/Math", ROWS(EXACT_MATH, ROW("pow", power), {"*", "([FD]*", HINT_reader, 0})},
     {"java/lang/StrictMath", ROWS(EXACT_MATH)},
     {"java/lang/Integer", ROWS(BITS)},
     {"java/lang/Long", ROWS(BITS)},
@@ -60,11 +63,13 @@ static const hinted_class hints[] = {
                               OPERATION("longBitsToDouble", "*", reinterpret))},
     {"java/lang/Character", ROWS({"[it][so]*", "([CI])[ZCI]", HINT_ascii_table, 0})},
     {JAVA_STRING, ROWS({"length", "()I", HINT_string_length, 0}, ROW("charAt", string_char_at),
-                       ROW("hashCode", string_hash), ROW("equals", string_equals),
+                       ROW("hashCode", string_hash), ROW("equals", string_equals), ROW("substring", substring),
                        {"*", "(*)[IZ]", HINT_reader, 0})},
-    {"java/lang/StringUTF16", ROWS(ROW("getChar", get_wide_char), ROW("putChar", put_wide_char))},
+    {"java/lang/StringUTF16", ROWS(ROW("getChar", get_wide_char), ROW("putChar", put_wide_char),
+                                   {"compress", "(?CI?BII)I", HINT_change_width, 0})},
+    {"java/lang/StringLatin1", ROWS({"inflate", "(?BI?CII)V", HINT_change_width, 0})},
     {"java/lang/AbstractStringBuilder", ROWS(BUILDER)},
-    {"java/lang/StringBuilder", ROWS(BUILDER)},
+    {"java/lang/StringBuilder", ROWS(BUILDER, ROW("toString", builder_to_string))},
     {JAVA_REFERENCE, ROWS(ROW("refersTo0", refers_to), ROW("reachabilityFence", keep_alive))},
     {"java/lang/reflect/Array", ROWS(ROW("newArray", new_array))},
     {"java/lang/invoke/MethodHandleImpl", ROWS(ROW("isCompileConstant", is_constant),

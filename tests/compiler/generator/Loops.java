@@ -1,3 +1,5 @@
+import java.util.function.Supplier;
+
 /** Loops. Each ends after a few trips whatever its body does, since no body assigns to a counter. */
 final class Loops {
     /** Enough for the loop to be entered by compiled code before its surprises, in the last quarter. */
@@ -19,6 +21,7 @@ final class Loops {
         return context.nested(1, () -> dice.choose(
             Dice.option(3, () -> counted(budget, nesting)),
             Dice.option(5, () -> overArray(budget, nesting)),
+            Dice.option(2, this::overLanes),
             Dice.option(2, () -> nearOverflow(budget, nesting)),
             Dice.option(2, () -> uncounted(budget, nesting))));
     }
@@ -85,12 +88,39 @@ final class Loops {
         if (!isWhole)
             context.declare(expressions.variable(other) + "[" + index + "]", other.element, Context.Access.MUTABLE);
         String form = dice.oneOf("for (int %s = %s; %1$s < %s; %1$s += %d)", "for (int %s = %s; %1$s <= %s - 1; %1$s += %d)",
-            "for (int %1$s = %3$s - 1; %1$s >= %2$s; %1$s -= %4$d)");
+            "for (int %1$s = %3$s - 1; %1$s >= %2$s; %1$s -= %4$d)", "for (int %s = %s; %1$s != %s; %1$s++)");
         // Each trip begins with an access, so a bound far outside the array ends the loop at once.
         String access = dice.oneIn(2) ? element + " = " + expressions.of(type.element, 1)
                                       : expressions.place(type.element, 0) + " = " + element;
         String head = form.formatted(index, low, high, dice.oneOf(1, 1, 1, 2, 3));
         return text + loop(head, access + ";\n", "", isWhole ? 8 : 5, budget, nesting);
+    }
+
+    /** Long and plain enough for vectors. Its arrays may be one and the same, and its indexes may differ. */
+    private String overLanes() {
+        String type = dice.oneOf("byte", "short", "char", "int", "int", "long", "float", "double");
+        boolean isIntegral = !type.equals("float") && !type.equals("double");
+        String a = context.newName("a"), b = context.newName("b"), k = context.newName("k");
+        String total = context.newName("total"), i = context.newName("i");
+        int length = dice.between(40, 110);
+        context.spend(6 * length);
+        String text = "%s[] %s = new %1$s[%d], %s = %s ? %2$s : new %1$s[%3$d];\n"
+                .formatted(type, a, length, b, dice.oneIn(2) ? context.surprise() : "false")
+            + "int %s = %s;\n%s %s = %1$s;\n".formatted(k, expressions.variable(Type.INT), dice.oneOf("int", "long"), total)
+            + "for (int %s = 0; %1$s < %d; %1$s++)\n%s[%1$s] = (%s) (%s[%1$s / 2] + %1$s * 0x9e3779b9 + %s);\n"
+                .formatted(i, length, b, type, a, k);
+        String[] operators = isIntegral ? new String[] {"+", "-", "*", "&", "|", "^"} : new String[] {"+", "-", "*"};
+        Supplier<String> element =
+            () -> "%s[%s]".formatted(dice.oneOf(a, b, b), dice.oneOf(i, i, i, i + " + 1", i + " - 1", "3"));
+        String value = "(%s %s %s)".formatted(element.get(), dice.oneOf(operators), dice.oneOf(k, "77", element.get()));
+        if (isIntegral && dice.oneIn(3))
+            value = "(%s %s %d)".formatted(value, dice.oneOf("<<", ">>", ">>>"), dice.between(0, 40));
+        String body = "%s[%s] %s= %s;\n".formatted(a, i, dice.oneOf(operators), value);
+        if (isIntegral && dice.oneIn(2))
+            body = dice.oneOf("", body) + "%s %s= %s;\n".formatted(total, dice.oneOf(operators), dice.oneOf(value, element.get()));
+        return text + "for (int %s = %d; %1$s %s %s.length - 2; %1$s++) {\n%s}\n"
+                .formatted(i, dice.between(1, 4), dice.oneOf("<", "<=", "!="), a, body)
+            + "mix(%s + java.util.Arrays.hashCode(%s));\n".formatted(total, a);
     }
 
     private String bound(String usual, String... unusual) {

@@ -7,7 +7,7 @@ import java.util.Arrays;
 
 /** Loops whose checks were moved or removed still fail where they should, and nowhere else. */
 public class HotCountedLoops {
-    static final int LENGTH = 24, MIN = Integer.MIN_VALUE, MAX = Integer.MAX_VALUE, SHAPES = 18;
+    static final int LENGTH = 24, MIN = Integer.MIN_VALUE, MAX = Integer.MAX_VALUE, SHAPES = 22;
 
     /** From, to and offset. */
     static final int[][] EDGES = {
@@ -39,6 +39,10 @@ public class HotCountedLoops {
                 case 14 -> { for (int i = from; i < to; i++) if (offset == 0 || i % 8 == 0) a[0] += a[offset]; }
                 case 15 -> { for (int i = from; i < to; i++) for (int j = from; j < i; j++) a[j + offset] += a[i]; }
                 case 16 -> { for (int i = from; i++ < to;) a[i + offset]++; }
+                case 17 -> { for (int i = from; i != to; i++) a[i + offset]++; }
+                case 18 -> { for (int i = to; from != i; i--) a[i + offset]++; }
+                case 19 -> { for (int i = from; i != a.length; i++) a[i]++; }
+                case 20 -> { for (int i = from; i != to; i += 2) a[i + offset]++; }
                 default -> { for (int i = 0; i < to; i++) a[i] += a[i + offset] > 0 ? from : 1; }
             }
         }

@@ -105,7 +105,7 @@ compiled_code *pack_code(backend *g);
 
 /* ---- The machine's folder ---- */
 
-extern const register_set allocatable_registers;
+extern const register_set allocatable_registers, registers_kept_by_c;
 extern const uint8_t argument_registers[REGISTER_ARGUMENTS], swap_register;
 
 /* Whether it can use this input where it is, if that is a constant; or else wherever it is. */

@@ -40,7 +40,7 @@ static bool calls_often(const backend *g, const ir_loop *loop)
     for (uint32_t member = loop->header->number; member < loop->end; member++) {
         const ir_block *block = g->graph->blocks[member];
         for (uint32_t n = 0; n < block->node_count; n++)
-            frequency += block->nodes[n]->op == IR_call ? block->frequency : 0;
+            frequency += ir_is_call(block->nodes[n]) ? block->frequency : 0;
     }
     return frequency > loop->header->frequency / 2;
 }

@@ -151,8 +151,9 @@ static void walk_node(backend *g, const ir_node *node, uint32_t position)
     location inputs[node->input_count + 1];
     place_inputs(g, &at, inputs);
     release_dead(g, position, false);
-    for (unsigned reg = 0; node->op == IR_call && reg < REGISTER_COUNT; reg++)
-        evict(g, reg);
+    for (unsigned reg = 0; ir_is_call(node) && reg < REGISTER_COUNT; reg++)
+        if (node->op != IR_leaf_call || !(registers_kept_by_c >> reg & 1))
+            evict(g, reg);
     uint8_t output = node->type == IR_VOID ? NO_REGISTER : place_output(g, &at, inputs);
     if (g->assembler)
         machine_node(g, node, inputs, output);

@@ -232,6 +232,10 @@ ir_node *load_immutable(builder *b, char type, ir_node *base, size_t offset);
 void forget_immutable(builder *b);
 void note_immutable(builder *b, ir_access access, ir_node *base, ir_node *value);
 void add_fence(builder *b, bool is_full);
+/* See ir_node's `leaf`. */
+ir_node *call_leaf_writer(builder *b, const void *function, uint8_t alias, ir_type type, uint32_t input_count,
+                          ir_node *const *inputs);
+#define call_leaf_reader(b, function, ...) call_leaf_writer(b, function, IR_ALIAS_IMMUTABLE, __VA_ARGS__)
 
 /* ---- objects.c ---- */
 

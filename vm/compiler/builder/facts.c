@@ -25,7 +25,10 @@ static vm_class *find_declared(const char *descriptor, const vm_class *context)
     char name[length + 1];
     memcpy(name, descriptor + !is_array, length);
     name[length] = '\0';
-    vm_class *class = loader_find_loaded(context->loader, name), *element = class;
+    /* Other loaders may not define such a class, and do not always note those that they have been given. */
+    bool is_library = strncmp(descriptor + strspn(descriptor, "["), "Ljava/", strlen("Ljava/")) == 0;
+    vm_class *class = loader_find_loaded(is_library ? vm.boot_loader : context->loader, name),
+             *element = class;
     while (element && element->component)
         element = element->component;
     return element && !class_is_interface(element) ? class : NULL;

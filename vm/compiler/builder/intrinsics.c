@@ -1,18 +1,10 @@
 /* Methods of the class library that are built as a few nodes, where the optimiser can see into them. Most
  * have an intrinsic in C too, so the interpreter has no profile of their bytecode. That one does the rarer
  * cases. */
-#include "vm/compiler/builder/builder.h"
-#include "vm/compiler/builder/hints.h"
+#include "vm/compiler/builder/intrinsics.h"
 #include "vm/objects/object.h"
 
-#define JAVA_BUILDER "java/lang/AbstractStringBuilder"
-#define KNOWN_FIELD(class, name) KNOWN_NAME("field " class " " name, known_field(class, name))
-
-#define INTRINSIC(name)                                                                                 \
-    static bool build_##name(builder *b, call_site *call, ir_node **a UNUSED, vm_method *target UNUSED, \
-                             int detail UNUSED)
-
-static bool give(builder *b, call_site *call, ir_node *result)
+bool give(builder *b, call_site *call, ir_node *result)
 {
     suspend_with(b, &call->returns, result);
     return true;
@@ -32,7 +24,7 @@ bool give_outcome(builder *b, call_site *call, condition c, double probability)
     return true;
 }
 
-static bool call_reader(builder *b, call_site *call, vm_method *target)
+bool call_reader(builder *b, call_site *call, vm_method *target)
 {
     call->only_reads = true;
     call_without_inlining(b, call, target);
@@ -40,18 +32,39 @@ static bool call_reader(builder *b, call_site *call, vm_method *target)
     return true;
 }
 
-/* On the current path, and calls the method on the others. It only reads. */
-static bool give_or_call(builder *b, call_site *call, ir_node *result, path *others, vm_method *target)
+bool give_or_call_writer(builder *b, call_site *call, ir_node *result, path *others, vm_method *target)
 {
     give(b, call, result);
     if (others) {
         join(b, others);
-        call_reader(b, call, target);
+        call_without_inlining(b, call, target);
     }
     return true;
 }
 
-static vm_class *constant_class(const builder *b, const ir_node *node)
+bool give_or_call(builder *b, call_site *call, ir_node *result, path *others, vm_method *target)
+{
+    call->only_reads = true;
+    give_or_call_writer(b, call, result, others, target);
+    call->only_reads = false;
+    return true;
+}
+
+bool is_worth_expanding(const builder *b)
+{
+    enum { MOST_NODES = 4000 };
+    return b->frequency > 0.05 && b->graph->node_count < MOST_NODES && !has_failed(b, FAILED_CHECK);
+}
+
+void expect(builder *b, condition c, path **others)
+{
+    if (has_failed(b, FAILED_GUESS))
+        branch(b, c, 0.95, others);
+    else
+        guard(b, c, FAILED_GUESS);
+}
+
+vm_class *constant_class(const builder *b, const ir_node *node)
 {
     const gc_object *mirror = constant_object(b, node);
     return mirror && class_of(mirror) == vm.class_class ? class_from_mirror(mirror) : NULL;
@@ -70,6 +83,14 @@ INTRINSIC(integer_abs)
 {
     ir_node *negated = arithmetic(b, a[0]->type == IR_INT ? IR_ineg : IR_lneg, a[0], NULL);
     return give(b, call, pure(b, IR_max, a[0]->type, a[0], negated));
+}
+
+/* Squares are common, and exact. */
+INTRINSIC(power)
+{
+    if (ir_is_constant(a[1]) && a[1]->constant.d == 2)
+        return give(b, call, arithmetic(b, IR_dmul, a[0], a[0]));
+    return call_reader(b, call, target);
 }
 
 /* Runs the intrinsic in C now, if the arguments are constant classes. */
@@ -115,11 +136,7 @@ INTRINSIC(ascii_table)
     if (!table)
         return false;
     path *others = NULL;
-    condition is_ascii = compare(IR_BELOW, a[0], int_constant(b, ASCII_LIMIT));
-    if (has_failed(b, FAILED_GUESS))
-        branch(b, is_ascii, 0.9, &others);
-    else
-        guard(b, is_ascii, FAILED_GUESS);
+    expect(b, compare(IR_BELOW, a[0], int_constant(b, ASCII_LIMIT)), &others);
     ir_access access = {.type = 'B', .alias = IR_ALIAS_IMMUTABLE, .is_pinned = true};
     return give_or_call(b, call, load(b, access, address_constant(b, table), a[0]), others, target);
 }
@@ -141,14 +158,16 @@ INTRINSIC(is_constant)
     return give(b, call, int_constant(b, ir_is_constant(a[0])));
 }
 
+static ir_node *load_mirror(builder *b, ir_node *class)
+{
+    return learn(b, load_immutable(b, 'P', class, offsetof(vm_class, mirror)),
+                 (ir_fact){.class = vm.class_class, .is_exact = true, .is_non_null = true});
+}
+
 INTRINSIC(get_class)
 {
     const vm_class *class = exact_class_of(b, a[0]);
-    if (class)
-        return give(b, call, object_constant(b, class->mirror));
-    ir_node *mirror = load_immutable(b, 'P', class_address(b, a[0]), offsetof(vm_class, mirror));
-    return give(b, call,
-                learn(b, mirror, (ir_fact){.class = vm.class_class, .is_exact = true, .is_non_null = true}));
+    return give(b, call, class ? object_constant(b, class->mirror) : load_mirror(b, class_address(b, a[0])));
 }
 
 INTRINSIC(identity_hash)
@@ -178,12 +197,64 @@ INTRINSIC(caller_class)
            give(b, call, object_constant(b, caller->mirror));
 }
 
+static ir_node *class_of_mirror(builder *b, ir_node *mirror)
+{
+    const vm_class *known = constant_class(b, mirror);
+    return known ? address_constant(b, known) : load_immutable(b, 'J', mirror, class_mirror_link_offset);
+}
+
+/* As class_is_subtype, which the method goes on with. */
+static bool give_is_subtype(builder *b, call_site *call, ir_node *class, path *others, vm_method *target)
+{
+    ir_node *supertype = class_of_mirror(b, call->arguments[0]);
+    ir_access supertypes = {.type = 'J',
+                            .shift = 3,
+                            .alias = IR_ALIAS_UNKNOWN,
+                            .is_pinned = true,
+                            .offset = offsetof(vm_class, supertypes)};
+    ir_node *slot = load_immutable(b, 'B', supertype, offsetof(vm_class, supertype_slot));
+    path *differing = NULL;
+    branch(b, compare(IR_EQ, add_access(b, IR_load, supertypes, class, slot, NULL, NULL), supertype), 0.5,
+           &differing);
+    give(b, call, int_constant(b, 1));
+    resume(b, differing);
+    branch(b, compare(IR_LT, slot, int_constant(b, CLASS_DISPLAY_DEPTH)), 0.7, &others);
+    return give_or_call(b, call, int_constant(b, 0), others, target);
+}
+
 INTRINSIC(is_instance)
 {
     vm_class *class = constant_class(b, a[0]);
-    if (!class || class_is_primitive(class))
-        return call_reader(b, call, target);
-    return give_outcome(b, call, class_test(IR_INSTANCE, a[1], class), 0.9);
+    if (class && !class_is_primitive(class))
+        return give_outcome(b, call, class_test(IR_INSTANCE, a[1], class), 0.9);
+    path *others = NULL;
+    branch(b, compare(IR_NE, a[1], null_constant(b)), 0.99, &others);
+    return give_is_subtype(b, call, class_address(b, a[1]), others, target);
+}
+
+INTRINSIC(is_assignable)
+{
+    if (constant_class(b, a[0]) && constant_class(b, a[1]))
+        return build_folded(b, call, a, target, detail);
+    path *others = NULL;
+    expect(b, compare(IR_NE, a[1], null_constant(b)), &others);
+    return give_is_subtype(b, call, class_of_mirror(b, a[1]), others, target);
+}
+
+INTRINSIC(superclass)
+{
+    if (constant_class(b, a[0]))
+        return build_folded(b, call, a, target, detail);
+    path *others = NULL;
+    ir_node *class = class_of_mirror(b, a[0]),
+            *super = load_immutable(b, 'J', class, offsetof(vm_class, super));
+    ir_node *access = load_immutable(b, 'C', class, offsetof(vm_class, access));
+    branch(
+        b,
+        compare(IR_EQ, arithmetic(b, IR_iand, access, int_constant(b, BC_ACC_INTERFACE)), int_constant(b, 0)),
+        0.97, &others);
+    branch(b, compare(IR_NE, super, long_constant(b, 0)), 0.9, &others);
+    return give_or_call(b, call, load_mirror(b, super), others, target);
 }
 
 INTRINSIC(new_instance)
@@ -220,123 +291,6 @@ INTRINSIC(keep_alive)
 INTRINSIC(fence)
 {
     add_fence(b, detail);
-    return give(b, call, NULL);
-}
-
-/* ---- Text ---- */
-
-typedef struct {
-    ir_node *bytes, *is_wide;
-} text;
-
-/* An object that Unsafe made may have no bytes. */
-static text text_in(builder *b, ir_node *object, const vm_field *value, const vm_field *coder)
-{
-    ir_node *bytes = load_field(b, value, object);
-    guard(b, compare(IR_NE, bytes, null_constant(b)), FAILED_CHECK);
-    return (text){bytes, load_field(b, coder, object)};
-}
-
-#define TEXT_OF(class, object) text_in(b, object, KNOWN_FIELD(class, "value"), KNOWN_FIELD(class, "coder"))
-
-static ir_node *capacity_of(builder *b, text chars)
-{
-    return arithmetic(b, IR_ishr, array_length(b, chars.bytes), chars.is_wide);
-}
-
-static ir_access wide_char_access(void)
-{
-    ir_access access = element_access('B');
-    access.type = 'C';
-    access.shift = 1;
-    access.is_pinned = true;
-    return access;
-}
-
-/* Guesses that the text is Latin-1, until that fails. */
-static bool give_char(builder *b, call_site *call, text chars, ir_node *index)
-{
-    path *wide = NULL;
-    condition is_narrow = compare(IR_EQ, chars.is_wide, int_constant(b, 0));
-    if (has_failed(b, FAILED_GUESS))
-        branch(b, is_narrow, 0.7, &wide);
-    else
-        guard(b, is_narrow, FAILED_GUESS);
-    guard(b, compare(IR_BELOW, index, array_length(b, chars.bytes)), FAILED_CHECK);
-    give(
-        b, call,
-        arithmetic(b, IR_iand, load(b, element_access('B'), chars.bytes, index), int_constant(b, UINT8_MAX)));
-    if (!wide)
-        return true;
-    resume(b, wide);
-    guard(b, compare(IR_BELOW, index, capacity_of(b, chars)), FAILED_CHECK);
-    return give(b, call, load(b, wide_char_access(), chars.bytes, index));
-}
-
-INTRINSIC(string_length)
-{
-    return !has_failed(b, FAILED_CHECK) && give(b, call, capacity_of(b, TEXT_OF(JAVA_STRING, a[0])));
-}
-
-INTRINSIC(string_char_at)
-{
-    return !has_failed(b, FAILED_CHECK) && give_char(b, call, TEXT_OF(JAVA_STRING, a[0]), a[1]);
-}
-
-INTRINSIC(string_hash)
-{
-    path *others = NULL;
-    ir_node *hash = load_field(b, KNOWN_FIELD(JAVA_STRING, "hash"), a[0]);
-    branch(b, compare(IR_NE, hash, int_constant(b, 0)), 0.98, &others);
-    return give_or_call(b, call, hash, others, target);
-}
-
-INTRINSIC(string_equals)
-{
-    path *others = NULL;
-    branch(b, compare(IR_EQ, a[0], a[1]), 0.5, &others);
-    return give_or_call(b, call, int_constant(b, 1), others, target);
-}
-
-INTRINSIC(builder_char_at)
-{
-    if (has_failed(b, FAILED_CHECK))
-        return false;
-    guard(b, compare(IR_BELOW, a[1], load_field(b, KNOWN_FIELD(JAVA_BUILDER, "count"), a[0])), FAILED_CHECK);
-    return give_char(b, call, TEXT_OF(JAVA_BUILDER, a[0]), a[1]);
-}
-
-INTRINSIC(append_char)
-{
-    if (has_failed(b, FAILED_CHECK))
-        return false;
-    const vm_field *count_field = KNOWN_FIELD(JAVA_BUILDER, "count");
-    text chars = TEXT_OF(JAVA_BUILDER, a[0]);
-    ir_node *count = load_field(b, count_field, a[0]);
-    ir_node *high_bits =
-        arithmetic(b, IR_ior, chars.is_wide, arithmetic(b, IR_iushr, a[1], int_constant(b, 8)));
-    path *others = NULL;
-    branch(b, compare(IR_EQ, high_bits, int_constant(b, 0)), 0.98, &others);
-    branch(b, compare(IR_BELOW, count, array_length(b, chars.bytes)), 0.98, &others);
-    store(b, element_access('B'), chars.bytes, count, a[1]);
-    store_field(b, count_field, a[0], arithmetic(b, IR_iadd, count, int_constant(b, 1)));
-    give(b, call, a[0]);
-    if (others) {
-        join(b, others);
-        call_without_inlining(b, call, target);
-    }
-    return true;
-}
-
-/* The library has checked the bounds of these two. */
-INTRINSIC(get_wide_char)
-{
-    return give(b, call, load(b, wide_char_access(), a[0], a[1]));
-}
-
-INTRINSIC(put_wide_char)
-{
-    store(b, wide_char_access(), a[0], a[1], a[2]);
     return give(b, call, NULL);
 }
 

@@ -46,6 +46,12 @@ static ir_node *fold_index(ir_access *access, ir_node *index)
     return NULL;
 }
 
+static bool needs_barrier(const ir_node *value)
+{
+    unsigned parts = vm_collector()->barrier;
+    return collector_checks_stores() || (ir_is_zero(value) ? parts & ~GC_BARRIER_CARDS : parts);
+}
+
 ir_node *add_access(builder *b, ir_op op, ir_access access, ir_node *base, ir_node *index, ir_node *value,
                     ir_node *expected)
 {
@@ -57,6 +63,7 @@ ir_node *add_access(builder *b, ir_op op, ir_access access, ir_node *base, ir_no
     ir_node *node = add(b, op, op == IR_store ? IR_VOID : ir_type_of(access.type), count, inputs);
     node->access = access;
     node->access.has_index = index;
+    node->access.needs_barrier = value && access.type == 'L' && needs_barrier(value);
     return node;
 }
 
@@ -97,16 +104,9 @@ ir_node *load(builder *b, ir_access access, ir_node *base, ir_node *index)
                     add_access(b, IR_load, access, base, index, NULL, NULL));
 }
 
-static bool needs_barrier(const ir_node *value)
-{
-    unsigned parts = vm_collector()->barrier;
-    return collector_checks_stores() || (ir_is_zero(value) ? parts & ~GC_BARRIER_CARDS : parts);
-}
-
 void store(builder *b, ir_access access, ir_node *base, ir_node *index, ir_node *value)
 {
     index = fold_index(&access, index);
-    access.needs_barrier = access.type == 'L' && needs_barrier(value);
     ir_node *node = add_access(b, IR_store, access, base, index, value, NULL);
     if (access.is_ordered || access.alias == IR_ALIAS_UNKNOWN) {
         forget_memory(b);
@@ -143,4 +143,15 @@ void add_fence(builder *b, bool is_full)
 {
     add(b, IR_fence, IR_VOID, 0, NULL)->is_full_fence = is_full;
     forget_memory(b);
+}
+
+ir_node *call_leaf_writer(builder *b, const void *function, uint8_t alias, ir_type type, uint32_t input_count,
+                          ir_node *const *inputs)
+{
+    ir_node *call = add(b, IR_leaf_call, type, input_count, inputs);
+    call->leaf.function = function;
+    call->leaf.alias = alias;
+    if (alias != IR_ALIAS_IMMUTABLE)
+        b->memory.versions[alias] = new_version(b, (memory_write){0});
+    return call;
 }

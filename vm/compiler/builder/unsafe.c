@@ -95,6 +95,9 @@ bool build_unsafe(builder *b, call_site *call, const vm_method *target, const co
                 .base = a[1],
                 .offset = a[2],
                 .operands = a + 3};
+    /* A concurrent marker must hear of the very reference that an update replaced, which C sees to. */
+    if (at.access.type == 'L' && hint->kind > HINT_put && vm_collector()->barrier & GC_BARRIER_SNAPSHOT)
+        return false;
     if (is_buffer ? has_failed(b, FAILED_CHECK) : at.access.type == 'L' && !admit_reference(b, &at, is_load))
         return false;
     if (is_buffer)

@@ -64,6 +64,8 @@ enum {
     X(keep_alive,       0)                          /* object */                                         \
     X(select,           IR_SAFEPOINT)               /* class; gives the vm_method that a selector picks */ \
     X(runtime_call,     IR_SAFEPOINT)               /* arguments of a C function  */                      \
+    X(vector_loop,      IR_WRITES)                  /* see ir_vector_loop; gives the trips done */       \
+    X(leaf_call,        IR_WRITES)                  /* up to six, of a C function that cannot stop */    \
     X(call,             IR_WRITES)                  /* arguments, then the vm_method's address */        \
     X(catch,            0)                          /* takes the pending exception */                    \
     X(guard,            0)                          /* one or two to test; exits unless the test holds */ \
@@ -163,6 +165,28 @@ typedef struct ir_virtual {
     ir_node **values;
 } ir_virtual;
 
+enum { VECTOR_BYTES = 32, MOST_VECTORS = 16, MOST_VECTOR_ACCESSES = 8 };
+
+/* A parameter or a phi fills a vector with an input, before the first trip. A load or a store takes an array
+ * and its first index from two inputs. The rest is arithmetic. */
+typedef struct {
+    ir_op op;
+    uint8_t out, x, y; /* vectors */
+    uint8_t input;
+    bool is_fixed; /* of a load: every trip reads the same element */
+    ir_access access;
+} ir_vector_step;
+
+/* Does up to as many trips as its first input says, a long. It leaves a phi's lanes in thread->arguments. */
+typedef struct {
+    ir_vector_step *steps;
+    uint32_t step_count;
+    uint8_t lane_bytes;
+} ir_vector_loop;
+
+/* The machine's folder has this. */
+bool machine_has_vector_form(ir_op op, uint32_t lane_bytes);
+
 typedef vm_value ir_function(vm_thread *thread, vm_value *arguments);
 
 struct ir_node {
@@ -184,7 +208,12 @@ struct ir_node {
         ir_access access;
         vm_class *class;
         const vm_selector *selector;
+        const ir_vector_loop *vector_loop;
         ir_function *function;
+        struct {
+            const void *function; /* it takes and gives integers and objects, and keeps none */
+            uint8_t alias;        /* the one that it writes; IR_ALIAS_IMMUTABLE for none */
+        } leaf;
         struct {
             vm_intrinsic intrinsic; /* of a call: to try first, or NULL */
             bool only_reads;
@@ -310,6 +339,11 @@ static inline int64_t ir_integer(const ir_node *constant)
     return constant->type == IR_INT ? constant->constant.i : constant->constant.j;
 }
 
+static inline uint8_t ir_size_bytes(ir_type type)
+{
+    return type == IR_INT || type == IR_FLOAT ? 4 : 8;
+}
+
 static inline bool ir_is_floating(ir_type type)
 {
     return type == IR_FLOAT || type == IR_DOUBLE;
@@ -323,6 +357,12 @@ static inline bool ir_is_allocation(const ir_node *node)
 static inline bool ir_is_virtual(const ir_node *node)
 {
     return ir_is_allocation(node) && !node->block;
+}
+
+/* After one, values are no longer in all of their registers. */
+static inline bool ir_is_call(const ir_node *node)
+{
+    return node->op == IR_call || node->op == IR_leaf_call || node->op == IR_vector_loop;
 }
 
 static inline ir_node *ir_index_of(const ir_node *access)

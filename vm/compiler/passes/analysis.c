@@ -54,6 +54,8 @@ alias_set aliases_written(const ir_node *node)
 {
     if (!(ir_traits(node) & IR_WRITES) && node->op != IR_runtime_call)
         return 0;
+    if (node->op == IR_leaf_call)
+        return alias_bit(node->leaf.alias) & ~alias_bit(IR_ALIAS_IMMUTABLE);
     bool is_plain =
         node->op == IR_store && !node->access.is_ordered && node->access.alias != IR_ALIAS_UNKNOWN;
     return (is_plain ? alias_bit(node->access.alias) : ~(alias_set)0) & ~alias_bit(IR_ALIAS_IMMUTABLE);

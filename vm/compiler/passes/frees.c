@@ -109,7 +109,7 @@ static bool shares(freer *f, const ir_node *node, uint32_t input)
     case IR_call: /* even a confined object may come back as the result */
         return node->type == IR_REF || !(copies_arrays(node) || is_confined(f, node->inputs[input]));
     default:
-        return !only_inspects(node) && node->op != IR_keep_alive;
+        return !only_inspects(node) && node->op != IR_keep_alive && !ir_is_call(node);
     }
 }
 

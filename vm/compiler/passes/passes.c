@@ -42,6 +42,10 @@ void optimise_graph(ir_graph *graph)
     for (uint32_t i = 0; i < graph->block_count; i++)
         graph->blocks[i]->way_in = NULL;
     RUN(remove_dead_code);
+    if (has_loops(graph)) {
+        RUN(vectorise_loops);
+        RUN(remove_dead_code);
+    }
     if (vm.options.early_free && RUN(free_dead_objects))
         RUN(remove_dead_code);
     if (RUN(convert_branches)) {

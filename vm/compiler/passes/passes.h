@@ -17,9 +17,20 @@ bool replace_objects(ir_graph *graph);
 bool hoist_invariants(ir_graph *graph);
 bool number_values(ir_graph *graph);
 bool remove_range_checks(ir_graph *graph);
+bool vectorise_loops(ir_graph *graph);
 bool free_dead_objects(ir_graph *graph);
 bool convert_branches(ir_graph *graph);
 bool elide_barriers(ir_graph *graph);
+
+/* ---- ranges.c ---- */
+
+typedef struct {
+    ir_node *phi, *test;
+    ir_node *trips; /* a long: the test lets at least so many go by. It may be negative */
+} loop_count;
+
+/* False unless the loop counts up by one. */
+bool count_trips(ir_graph *graph, const ir_loop *loop, loop_count *count);
 
 /* ---- analysis.c ---- */
 

@@ -31,6 +31,7 @@ typedef struct {
     ir_node *phi; /* the counter is this plus `lead`, as in `--i >= 0` */
     int32_t lead, stride;
     linear first, bound;  /* the counter gets no farther than the second */
+    bool may_miss_limit;  /* the test is `!=`, so that is true only if it starts on the right side */
     const ir_block *body; /* the counter is in range from here on */
 
     /* For the guard, as longs. */
@@ -158,7 +159,7 @@ static bool is_order(ir_condition condition)
 /* The same order with its sides exchanged. */
 static ir_condition mirrored(ir_condition order)
 {
-    return order <= IR_GE ? order + (IR_GT - IR_LT) : order - (IR_GT - IR_LT);
+    return order <= IR_NE ? order : order <= IR_GE ? order + (IR_GT - IR_LT) : order - (IR_GT - IR_LT);
 }
 
 static bool is_upper_bound(ir_condition order)
@@ -178,7 +179,9 @@ static bool count_by(counted_loop *c, ir_node *counter, ir_condition order, ir_n
     if (c->phi->op != IR_phi || c->phi->block != c->loop->header || !is_invariant(c, limit))
         return false;
     c->stride = stride_of(c->phi);
-    if (c->stride == 0 || (c->stride > 0) != is_upper_bound(order))
+    if ((c->may_miss_limit = order == IR_NE && llabs(c->stride) == 1))
+        order = c->stride > 0 ? IR_LT : IR_GT;
+    if (c->stride == 0 || !is_order(order) || (c->stride > 0) != is_upper_bound(order))
         return false;
     ir_node *start = c->phi->inputs[0];
     if (ir_is_constant(start))
@@ -194,11 +197,13 @@ static bool count_by(counted_loop *c, ir_node *counter, ir_condition order, ir_n
 /* The test is a guard if the interpreter has never seen the loop end. */
 static bool count_by_test(counted_loop *c, const ir_node *test)
 {
-    if ((test->op != IR_guard && test->op != IR_branch) || !is_order(test->test.condition) ||
+    if ((test->op != IR_guard && test->op != IR_branch) || test->test.condition > IR_LE ||
         test->inputs[0]->type != IR_INT)
         return false;
     ir_condition order = test->test.condition;
     c->body = test->block;
+    if (test->op == IR_guard && !is_order(order)) /* it only rules out some one value */
+        return false;
     if (test->op == IR_branch) {
         bool leaves_if_true = !ir_loop_holds(c->loop, test->block->successors[0]);
         if (ir_loop_holds(c->loop, test->block->successors[!leaves_if_true]))
@@ -224,7 +229,7 @@ static ir_node *find_loop_test(counted_loop *c)
 static bool may_overflow(const counted_loop *c)
 {
     int64_t beyond = c->bound.constant + c->stride;
-    return c->bound.term ? beyond != 0 : beyond != (int32_t)beyond;
+    return c->may_miss_limit || (c->bound.term ? beyond != 0 : beyond != (int32_t)beyond);
 }
 
 /* ---- The guard before the loop ---- */
@@ -234,6 +239,13 @@ static void require_order(counted_loop *c, ir_node *lesser, ir_node *greater)
     ir_node *margin = difference(c, greater, lesser);
     if (!ir_is_constant(margin) || ir_integer(margin) < 0)
         c->margins = c->margins ? compute(c, IR_lor, c->margins, margin) : margin;
+}
+
+static void guard_before_loop(const counted_loop *c, ir_node *margin)
+{
+    ir_node *guard = ir_new(c->graph, IR_guard, IR_VOID, IR_INPUTS(margin, long_constant(c, 0)));
+    guard->test.condition = IR_GE;
+    put_before_loop(c->graph, c->loop, guard);
 }
 
 static void begin_guard(counted_loop *c)
@@ -250,7 +262,9 @@ static void begin_guard(counted_loop *c)
                                             : compute(c, IR_land, c->span, long_constant(c, step - 1));
         c->last = ascends ? difference(c, bound, excess) : sum(c, bound, excess);
     }
-    if (may_overflow(c) && ascends)
+    if (c->may_miss_limit)
+        guard_before_loop(c, sum(c, c->span, long_constant(c, 1)));
+    else if (may_overflow(c) && ascends)
         require_order(c, c->last, long_constant(c, INT32_MAX - step));
     else if (may_overflow(c))
         require_order(c, long_constant(c, INT32_MIN + step), c->last);
@@ -261,9 +275,7 @@ static void end_guard(counted_loop *c)
     ir_node *faults = c->margins;
     if (!ir_is_constant(c->span) || ir_integer(c->span) < 0)
         faults = compute(c, IR_land, compute(c, IR_lxor, c->span, long_constant(c, -1)), faults);
-    ir_node *guard = ir_new(c->graph, IR_guard, IR_VOID, IR_INPUTS(faults, long_constant(c, 0)));
-    guard->test.condition = IR_GE;
-    put_before_loop(c->graph, c->loop, guard);
+    guard_before_loop(c, faults);
 }
 
 /* ---- Checks ---- */
@@ -388,6 +400,17 @@ static bool simplify_loop(ir_graph *graph, const ir_loop *loop)
     if (c.margins)
         end_guard(&c);
     return has_dropped;
+}
+
+bool count_trips(ir_graph *graph, const ir_loop *loop, loop_count *count)
+{
+    counted_loop c = {graph, .loop = loop};
+    ir_node *test = find_loop_test(&c);
+    if (!test || c.stride != 1)
+        return false;
+    c.bound.constant++;
+    *count = (loop_count){c.phi, test, difference(&c, long_value(&c, c.bound), long_value(&c, c.first))};
+    return true;
 }
 
 /* Inner loops come first, so that no loop counts by a guard that has gone. */

@@ -8,7 +8,7 @@ static bool is_output(const emission *e, uint32_t index)
 
 static operand scratch(const emission *e, uint8_t reg)
 {
-    return sized(reg, size_of(e->node->type));
+    return sized(reg, ir_size_bytes(e->node->type));
 }
 
 static void emit_two_address(const emission *e, ZydisMnemonic mnemonic, bool commutes)
@@ -45,7 +45,8 @@ static void emit_shift(const emission *e, ZydisMnemonic by_constant, ZydisMnemon
 {
     if (e->in[1].kind == IN_CONSTANT) {
         copy_register(e->a, e->out, reg_of(e, 0));
-        EMIT(e->a, by_constant, output(e), immediate(input(e, 1).number & (8 * size_of(e->node->type) - 1)));
+        EMIT(e->a, by_constant, output(e),
+             immediate(input(e, 1).number & (8 * ir_size_bytes(e->node->type) - 1)));
     } else {
         EMIT(e->a, by_register, output(e), input(e, 0), scratch(e, reg_of(e, 1)));
     }
@@ -105,7 +106,7 @@ static void emit_truncation(const emission *e, ZydisMnemonic mnemonic)
 
 static void emit_on_sign_bit(const emission *e, ZydisMnemonic mnemonic)
 {
-    load_number(e->a, RAX, UINT64_C(1) << (8 * size_of(e->node->type) - 1));
+    load_number(e->a, RAX, UINT64_C(1) << (8 * ir_size_bytes(e->node->type) - 1));
     copy_register(e->a, XMM15, RAX);
     EMIT(e->a, mnemonic, output(e), xmm(XMM15), input(e, 0));
 }
@@ -185,7 +186,7 @@ void emit_arithmetic(const emission *e)
     case IR_d2i: case IR_d2l: emit_truncation(e, MNEMONIC(VCVTTSD2SI)); break;
     case IR_i2f: case IR_i2d: case IR_l2f: case IR_l2d: emit_from_integer(e); break;
     case IR_reinterpret:
-        EMIT(a, size_of(e->node->type) == 4 ? MNEMONIC(VMOVD) : MNEMONIC(VMOVQ), output(e), input(e, 0));
+        EMIT(a, ir_size_bytes(e->node->type) == 4 ? MNEMONIC(VMOVD) : MNEMONIC(VMOVQ), output(e), input(e, 0));
         break;
     default:
         evaluate_in_c(e);

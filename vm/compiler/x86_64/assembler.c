@@ -34,7 +34,8 @@ static ZydisRegister zydis_register(uint8_t reg, uint8_t size)
     if (reg == NO_REGISTER)
         return ZYDIS_REGISTER_NONE;
     if (reg >= FIRST_FLOAT_REGISTER)
-        return ZYDIS_REGISTER_XMM0 + reg - FIRST_FLOAT_REGISTER;
+        return (size == VECTOR_BYTES ? ZYDIS_REGISTER_YMM0 : ZYDIS_REGISTER_XMM0) + reg -
+               FIRST_FLOAT_REGISTER;
     if (size == 1)
         return reg < RSP ? ZYDIS_REGISTER_AL + reg : ZYDIS_REGISTER_SPL + reg - RSP;
     return (size == 2 ? ZYDIS_REGISTER_AX : size == 4 ? ZYDIS_REGISTER_EAX : ZYDIS_REGISTER_RAX) + reg;

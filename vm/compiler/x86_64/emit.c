@@ -4,12 +4,13 @@
 #define BIT(reg) (1u << (reg))
 const register_set allocatable_registers =
     ~(BIT(RAX) | BIT(RSP) | BIT(R11) | BIT(R14) | BIT(R15) | BIT(XMM15));
+const register_set registers_kept_by_c = BIT(RBX) | BIT(RBP) | BIT(R12) | BIT(R13);
 const uint8_t argument_registers[REGISTER_ARGUMENTS] = {RSI, RDX, RCX, R8, R9, RDI, RBX, RBP};
 const uint8_t swap_register = R11;
 
 static int64_t bits_of(const ir_node *constant)
 {
-    return size_of(constant->type) == 4 ? constant->constant.i : constant->constant.j;
+    return ir_size_bytes(constant->type) == 4 ? constant->constant.i : constant->constant.j;
 }
 
 bool machine_takes_constant(const ir_node *node, uint32_t index)
@@ -34,7 +35,7 @@ bool machine_takes_constant(const ir_node *node, uint32_t index)
 
 bool machine_takes_any_place(const ir_node *node)
 {
-    return node->op == IR_call || node->op == IR_runtime_call || node->op == IR_keep_alive ||
+    return ir_is_call(node) || node->op == IR_runtime_call || node->op == IR_keep_alive ||
            node->op == IR_free || (node->op >= IR_return && node->op <= IR_exit);
 }
 
@@ -42,7 +43,7 @@ operand input(const emission *e, uint32_t index)
 {
     const ir_node *node = e->node->inputs[index];
     return e->in[index].kind == IN_CONSTANT ? immediate(bits_of(node))
-                                            : sized(reg_of(e, index), size_of(node->type));
+                                            : sized(reg_of(e, index), ir_size_bytes(node->type));
 }
 
 /* ---- Moves. Those that need a register use rax. ---- */
@@ -158,6 +159,18 @@ static void pass_all(const emission *e, uint32_t from, uint32_t to)
 {
     for (uint32_t i = from; i < to; i++)
         pass(e, i, e->in[i]);
+}
+
+static void emit_leaf_call(const emission *e)
+{
+    static const uint8_t registers[] = {RDI, RSI, RDX, RCX, R8, R9};
+    move moves[COUNT_OF(registers)];
+    for (uint32_t i = 0; i < e->node->input_count; i++)
+        moves[i] = (move){in_register(registers[i]), e->in[i]};
+    emit_moves(e->g, moves, e->node->input_count);
+    load_number(e->a, RAX, (uintptr_t)e->node->leaf.function);
+    ASM(e->a, CALL, r64(RAX));
+    receive(e, RAX);
 }
 
 /* ---- Exits ---- */
@@ -418,6 +431,12 @@ void machine_node(backend *g, const ir_node *node, const location *inputs, uint8
         pass_all(e, 0, node->input_count);
         call_service(e, node->function);
         receive(e, RAX);
+        break;
+    case IR_vector_loop:
+        emit_vector_loop(e);
+        break;
+    case IR_leaf_call:
+        emit_leaf_call(e);
         break;
     case IR_call:
         emit_call(e);

@@ -56,13 +56,9 @@ void jump_if_holds(const emission *e, ir_test test, label target);
 void load_class(assembler *a, uint8_t to, uint8_t object); /* uses rax and r11 */
 void emit_access(const emission *e);
 void emit_allocation(const emission *e);
+void emit_vector_loop(const emission *e);
 void emit_lock(const emission *e);
 void emit_unlock(const emission *e);
-
-static inline uint8_t size_of(ir_type type)
-{
-    return type == IR_INT || type == IR_FLOAT ? 4 : 8;
-}
 
 static inline uint8_t reg_of(const emission *e, uint32_t index)
 {
@@ -71,7 +67,7 @@ static inline uint8_t reg_of(const emission *e, uint32_t index)
 
 static inline operand output(const emission *e)
 {
-    return sized(e->out, size_of(e->node->type));
+    return sized(e->out, ir_size_bytes(e->node->type));
 }
 
 static inline operand thread_argument(uint32_t index)

@@ -127,14 +127,25 @@ static void emit_update(const emission *e)
 {
     operand place = address_of(e), accumulator = sized(RAX, place.size);
     ir_op op = e->node->op;
-    copy_register(e->a, RAX, reg_of(e, op == IR_compare_exchange ? 2 : 1));
+    bool is_reference = e->node->access.type == 'L';
+    uint8_t accumulated = reg_of(e, op == IR_compare_exchange ? 2 : 1);
+    if (e->node->access.needs_barrier)
+        emit_barrier(e);
+    if (is_reference) {
+        ASM(e->a, RORX, r64(RAX), r64(accumulated), immediate(REFERENCE_SHIFT));
+        ASM(e->a, RORX, r64(R11), input(e, 1), immediate(REFERENCE_SHIFT));
+    } else {
+        copy_register(e->a, RAX, accumulated);
+    }
     mark_fault(e);
     if (op == IR_compare_exchange)
-        LOCKED(e->a, CMPXCHG, place, input(e, 1));
+        LOCKED(e->a, CMPXCHG, place, is_reference ? r32(R11) : input(e, 1));
     else if (op == IR_fetch_add)
         LOCKED(e->a, XADD, place, accumulator);
     else
         ASM(e->a, XCHG, place, accumulator);
+    if (is_reference)
+        ASM(e->a, SHL, r64(RAX), immediate(REFERENCE_SHIFT));
     copy_register(e->a, e->out, RAX);
 }
 

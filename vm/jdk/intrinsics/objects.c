@@ -57,7 +57,18 @@ TOTAL_INTRINSIC(superclass,
 
 PARTIAL_INTRINSIC(is_assignable_from, a[1].ref &&give(a, VM_INT(class_is_subtype(CLASS(1), CLASS(0)))))
 
+PARTIAL_INTRINSIC(array_length,
+                  a[0].ref &&class_of(a[0].ref)->component &&give(a, VM_INT(gc_array_length(a[0].ref))))
+
+INTRINSIC(new_array)
+{
+    const vm_class *class = a[0].ref ? __atomic_load_n(&CLASS(0)->array_class, __ATOMIC_ACQUIRE) : NULL;
+    return class && a[1].i >= 0 &&
+           give_new(a, gc_try_allocate_array(thread->mutator, class->layout, (uint32_t)a[1].i));
+}
+
 const intrinsic_class object_intrinsics[] = {
+    {"java/lang/reflect/Array", METHODS({"getLength", NULL, array_length}, {"newArray", NULL, new_array})},
     {JAVA_CLASS, METHODS({"isInstance", NULL, is_instance}, {"isAssignableFrom", NULL, is_assignable_from},
                          {"isInterface", NULL, is_interface}, {"isArray", NULL, is_array},
                          {"isPrimitive", NULL, is_primitive}, {"isHidden", NULL, is_hidden},
