@@ -115,6 +115,11 @@ void gc_touch(uintptr_t start, size_t bytes)
         *(volatile char *)(start + offset) = 0;
 }
 
+void gc_populate(uintptr_t start, size_t bytes)
+{
+    madvise((void *)start, bytes, MADV_POPULATE_WRITE);
+}
+
 bool gc_discard(uintptr_t start, size_t bytes)
 {
     size_t page_bytes = (size_t)getpagesize();

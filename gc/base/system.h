@@ -28,6 +28,8 @@ void gc_uncommit(uintptr_t start, size_t bytes); /* before anything is written *
 void gc_unmap(void *start, size_t bytes);
 void gc_use_huge_pages(uintptr_t start, size_t bytes);
 void gc_touch(uintptr_t start, size_t bytes);
+/* The same without writing, so others may be using the pages. Before Linux 5.14 it does nothing. */
+void gc_populate(uintptr_t start, size_t bytes);
 /* Gives pages back. Returns true if they now read as zero, which needs whole system pages. */
 bool gc_discard(uintptr_t start, size_t bytes);
 

@@ -279,6 +279,43 @@ static bool is_resident(const char *address)
     return page & 1;
 }
 
+/* Both start at 24 MiB, a 64th of the memory, with survivor spaces of under 1 MiB. Only the second was told
+ * to. */
+START_TEST(young_grows_to_fit_its_survivors_unless_a_size_was_given)
+{
+    gc_config config = gc_config_default();
+    config.ram_bytes = 1536 * MIB;
+    config.initial_heap_bytes = _i == 0 ? 0 : 24 * MIB;
+    host_start(config);
+    size_t first_eden_bytes = stats().capacity.eden;
+    gc_handle kept = gc_hold(host.mutator, NULL);
+    for (int round = 0; round < 4; round++) {
+        *kept = gc_allocate_array(host.mutator, host.bytes, 2 * MIB);
+        gc_collect(host.mutator, GC_COLLECT_YOUNG, "Test");
+    }
+    ck_assert_uint_eq(stats().full_collections, 0);
+    if (_i == 1) {
+        ck_assert_uint_eq(stats().capacity.eden, first_eden_bytes);
+        return;
+    }
+    ck_assert_uint_gt(stats().used.survivor, 2 * MIB);
+    ck_assert_uint_lt(stats().capacity.survivor, 3 * MIB);
+    *kept = gc_allocate(host.mutator, host.node);
+    collect_all();
+    ck_assert_uint_eq(stats().capacity.eden, first_eden_bytes);
+}
+
+START_TEST(pages_just_ahead_of_edens_top_are_supplied_on_another_core)
+{
+    host_start(quick(GC_GEN, 256 * MIB, 64 * MIB));
+    make_garbage(16 * MIB);
+    const char *top = (char *)gc_allocate(host.mutator, host.node);
+    /* The test's time limit ends the wait. */
+    while (host.last[GC_EVENT_INIT].init.cpus > 1 && !is_resident(top + 2 * MIB))
+        usleep(1000);
+    ck_assert(!is_resident(top + 8 * MIB));
+}
+
 START_TEST(released_memory_goes_back_to_the_system_and_returns_zeroed)
 {
     host_start(quick(_i, 64 * MIB, 8 * MIB));
@@ -371,6 +408,8 @@ Suite *memory_suite(void)
     tcase_add_test(tcase, pinned_objects_fit_while_only_from_has_room);
     tcase_add_test(tcase, zeroing_a_long_array_holds_up_no_collection);
     tcase_add_test(tcase, gen_grows_and_then_shrinks_by_steps);
+    tcase_add_loop_test(tcase, young_grows_to_fit_its_survivors_unless_a_size_was_given, 0, 2);
+    tcase_add_test(tcase, pages_just_ahead_of_edens_top_are_supplied_on_another_core);
     add_for_each(tcase, released_memory_goes_back_to_the_system_and_returns_zeroed);
     tcase_add_loop_test(tcase, regions_add_up_to_the_bytes_in_use, 0, GC_COLLECTOR_COUNT);
     return suite;

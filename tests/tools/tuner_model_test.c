@@ -180,6 +180,23 @@ START_TEST(a_heap_that_starts_small_grows_at_full_collections)
 }
 END_TEST
 
+START_TEST(without_a_least_size_young_doubles_until_its_survivors_fit)
+{
+    g_autoptr(lifetimes) lives = record((program){.share = 0.25, .lifetime_mib = 24});
+    model simple = model_of(lives);
+    setting growing = setting_of(600 << 20, 0, 8, 15);
+    growing.initial_heap_bytes = 60 << 20;
+    growing.has_no_least_size = true;
+    /* Young goes from 20 to 40 MiB, and then to ten survivor spaces with an eighth to spare
+     * for the 6 MiB that are alive. Old stays at 40. */
+    work seen = model_predict(&simple, growing, INFINITY);
+    assert_mib(seen.heap_bytes, 67.5 + 40);
+    ck_assert_double_eq(seen.total.full_collections, 0);
+    simple.is_hotspot = true;
+    ck_assert_double_gt(model_predict(&simple, growing, INFINITY).total.full_collections, 0);
+}
+END_TEST
+
 /* Old has 2 MiB to spare once the data is loaded, which is far less than was promoted each time till then. */
 START_TEST(after_loading_its_data_gen_returns_to_young_collections_before_serial)
 {
@@ -272,6 +289,7 @@ RUN_TESTS("tuner model", what_dies_within_one_eden_is_copied_once_and_never_prom
           garbage_survives_only_if_its_keeper_was_promoted, a_dead_chain_runs_on_from_one_promoted_link,
           a_promotion_that_fails_costs_more_than_what_it_moves,
           a_heap_that_starts_small_grows_at_full_collections,
+          without_a_least_size_young_doubles_until_its_survivors_fit,
           after_loading_its_data_gen_returns_to_young_collections_before_serial,
           a_service_is_charged_for_the_full_collections_to_come_and_not_for_its_start,
           a_limit_on_pauses_costs_only_what_it_must, each_goal_pulls_its_own_way)

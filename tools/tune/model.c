@@ -14,6 +14,7 @@
 
 #define TARGET_SURVIVOR_SHARE 0.5
 #define OLD_USABLE_SHARE (63.0 / 64) /* the rest is the ends of spans */
+#define SURVIVOR_SLACK (9.0 / 8)
 #define LEAST_FREE_EDEN 0.1
 /* After a full collection, the old generation grows or shrinks to be between these shares full. */
 #define MOST_OLD_SHARE 0.6
@@ -146,6 +147,29 @@ static void set_old_capacity(replay *state, size_t bytes)
     state->sum.heap_bytes = fmax(state->sum.heap_bytes, (double)(bytes + state->sizes.young_bytes));
 }
 
+static void set_young_size(replay *state, size_t bytes)
+{
+    size_t old_bytes = state->sizes.old_bytes;
+    state->sizes = setting_of(state->tried.sizes.heap_bytes, bytes, state->tried.survivor_ratio, 0).sizes;
+    set_old_capacity(state, old_bytes);
+}
+
+/* The size at which the latest survivors would not overflow, where `gen` goes by that; otherwise 0. */
+static size_t young_for_survivors(const replay *state)
+{
+    if (!state->tried.has_no_least_size || state->with->is_hotspot)
+        return 0;
+    return (size_t)(SURVIVOR_SLACK * state->latest_surviving_bytes * (state->tried.survivor_ratio + 2));
+}
+
+static void grow_young(replay *state)
+{
+    size_t most_bytes = MIN(2 * state->sizes.young_bytes, state->tried.sizes.young_bytes);
+    size_t bytes = MIN(young_for_survivors(state), most_bytes);
+    if (bytes > state->sizes.young_bytes)
+        set_young_size(state, bytes);
+}
+
 static void resize(replay *state)
 {
     const gc_split *limit = &state->tried.sizes;
@@ -160,8 +184,8 @@ static void resize(replay *state)
 
     size_t young_bytes = CLAMP((size_t)capacity / gc_config_default().new_ratio, state->initial.young_bytes,
                                limit->young_bytes);
-    state->sizes = setting_of(limit->heap_bytes, young_bytes, state->tried.survivor_ratio, 0).sizes;
-    set_old_capacity(state, (size_t)capacity);
+    state->sizes.old_bytes = (size_t)capacity;
+    set_young_size(state, MAX(young_bytes, MIN(state->sizes.young_bytes, young_for_survivors(state))));
 }
 
 static bool old_must_grow(const replay *state)
@@ -248,6 +272,8 @@ static bool collect_young(replay *state, const moment *when, unsigned threshold)
                             .promoted_bytes = promoted_bytes,
                             .cards_scanned = live_bytes * state->with->cards_per_byte},
                    &state->with->prices, stuck_ms);
+    if (failing_share == 0)
+        grow_young(state);
     return failing_share == 0;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     gc_split sizes;
     unsigned survivor_ratio, threshold;
     uint64_t initial_heap_bytes; /* from which it grows to `sizes`, by the default ratio; 0 if it is fixed */
+    bool has_no_least_size;      /* no -Xms was given, so in `gen` the young generation grows early */
 } setting;
 
 /* The sizes are those that the VM would choose for these options. */

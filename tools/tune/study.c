@@ -93,17 +93,23 @@ static void choose_heap(tuning *state, const char *heap_flags, uint64_t limit_by
                             : MIN(heap_round_up(taken_bytes), limit_bytes);
 }
 
-static setting default_setting(uint64_t initial_bytes, uint64_t max_bytes)
+static setting default_setting(uint64_t heap_bytes)
 {
     gc_config usual = gc_config_default();
-    setting defaults = setting_of(max_bytes, 0, usual.survivor_ratio, usual.max_tenuring_threshold);
-    defaults.initial_heap_bytes = initial_bytes;
-    return defaults;
+    return setting_of(heap_bytes, 0, usual.survivor_ratio, usual.max_tenuring_threshold);
+}
+
+static setting growing_setting(uint64_t initial_bytes, uint64_t max_bytes, const char *heap_flags)
+{
+    setting growing = default_setting(max_bytes);
+    growing.initial_heap_bytes = initial_bytes;
+    growing.has_no_least_size = last_size_given(heap_flags, initial_options) == 0;
+    return growing;
 }
 
 static attempt *add_defaults(tuning *state, const char *heap_flags)
 {
-    state->finalist = attempt_add(state, default_setting(0, state->heap_bytes), g_strdup(heap_flags));
+    state->finalist = attempt_add(state, default_setting(state->heap_bytes), g_strdup(heap_flags));
     state->finalist->is_predicted = state->collector == TUNED_SERIAL;
     return state->finalist;
 }
@@ -187,9 +193,9 @@ void study_by_running(tuning *state, const char *given_flags)
     if (state->collector == TUNED_SERIAL)
         trial_pass_on_warnings(&state->profiled, "the first run");
     const trial *first = state->mode->hotspot != NULL ? &on_hotspot : &state->profiled;
-    double taken_bytes = largest_heap_bytes(&state->profiled);
+    double taken_bytes = fmax(initial_bytes, largest_heap_bytes(first));
     if (state->collector != TUNED_SERIAL)
-        taken_bytes = fmax(taken_bytes, largest_heap_bytes(first));
+        taken_bytes = fmax(taken_bytes, largest_heap_bytes(&state->profiled));
     uint64_t limit_bytes = (uint64_t)figure_at_start(state->profiled.history, "max_heap_bytes");
     choose_heap(state, heap_flags, limit_bytes, taken_bytes);
     state->starts_smaller = initial_bytes < (double)state->heap_bytes;
@@ -197,8 +203,9 @@ void study_by_running(tuning *state, const char *given_flags)
     g_auto(trial) recording = run_or_exit(state, "the recording=-XX:+RecordLifetimes", heap_flags);
     state->runs_taken = 1 + recording.child.cpu_ms / fmax(state->profiled.child.cpu_ms, 1);
     calibrate(state, first, &recording);
-    state->untuned = state->steady != NULL ? default_setting(0, MIN(heap_round_up(taken_bytes), limit_bytes))
-                                           : default_setting((uint64_t)initial_bytes, limit_bytes);
+    state->untuned = state->steady != NULL
+                         ? default_setting(MIN(heap_round_up(taken_bytes), limit_bytes))
+                         : growing_setting((uint64_t)initial_bytes, limit_bytes, heap_flags);
     attempt *defaults = add_defaults(state, heap_flags);
     attempt_add_run(state, defaults, first);
     state->calibrated.has_dead_chains = shows_dead_chains(state, defaults);
@@ -265,7 +272,7 @@ void study_stored(tuning *state, const char *path, const char *given_flags)
     state->is_stored = true;
     state->run_ms = count_at(recording->stats, "uptime_ms");
     make_model(state, recording, &(gc_history){.is_log = state->mode->hotspot != NULL});
-    state->untuned = default_setting(sizes.initial.heap_bytes, sizes.max.heap_bytes);
+    state->untuned = growing_setting(sizes.initial.heap_bytes, sizes.max.heap_bytes, heap_flags);
     work defaults = model_predict(&state->calibrated, state->untuned, INFINITY);
     if (!isfinite(defaults.cost_ms) || state->lives->peak_live_bytes > (double)sizes.max.heap_bytes)
         fail("%s MiB is alive at once in %s, which is too much for a heap of %s. Give a larger one: -- "
@@ -275,7 +282,7 @@ void study_stored(tuning *state, const char *path, const char *given_flags)
     choose_heap(state, heap_flags, sizes.max.heap_bytes, defaults.heap_bytes);
     if (state->lives->allocated_bytes > MOST_REPLAYED_HEAPS * (double)state->heap_bytes) {
         take_steady_state(state, state->run_ms / 4, INFINITY, state->lives->allocated_bytes);
-        state->untuned = default_setting(0, heap_round_up(defaults.heap_bytes));
+        state->untuned = default_setting(heap_round_up(defaults.heap_bytes));
         defaults = model_predict(&state->calibrated, state->untuned, INFINITY);
     }
     add_defaults(state, heap_flags)->predicted = defaults;

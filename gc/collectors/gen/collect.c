@@ -58,6 +58,7 @@ gc_young_outcome gc_gen_collect_young(gc_gen *gen, unsigned threshold, const cha
     if (!pause.report.promotion_failed) {
         gen->crowded = false;
         gc_gen_adapt_threshold(gen, pause.report.id, counts.survived_bytes);
+        gc_gen_grow_young(gen);
     }
     bool expanded = gc_gen_expand_old(gen);
     gc_collection_end(heap, &pause, forced,

@@ -151,6 +151,7 @@ static gc_claim claim_again(gc_thread *thread, gc_request request)
 static gc_object *allocate(gc_thread *thread, gc_request request)
 {
     gc_gen *gen = gen_of(thread);
+    gc_prefaulter_keep_ahead(&gen->prefaulter);
     gc_claim claim = claim_or_collect(thread, request);
     if (GC_UNLIKELY(claim.dirty_bytes > GC_LONG_ZEROING_BYTES) && claim.address < gen->spans.base) {
         if (gc_bump_zero_in_steps(thread, claim))
@@ -209,12 +210,14 @@ static bool init(gc_heap *heap)
         return false;
     gen->evacuation = gc_evacuation_create(&gen->spans, &gen->cards);
     gc_marking_init(&gen->marking, &gen->spans);
+    gc_prefaulter_init(&gen->prefaulter, heap, &gen->eden);
     return true;
 }
 
 static void free_state(gc_heap *heap)
 {
     gc_gen *gen = heap->state;
+    gc_prefaulter_free(&gen->prefaulter);
     gc_evacuation_destroy(gen->evacuation);
     gc_marking_free(&gen->marking);
     gc_spans_free(&gen->spans);

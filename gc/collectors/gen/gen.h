@@ -6,6 +6,7 @@
 #define GC_COLLECTORS_GEN_GEN_H
 
 #include "gc/collectors/gen/split.h"
+#include "gc/spaces/prefaulter.h"
 #include "gc/trace/evacuation.h"
 #include "gc/trace/mark.h"
 
@@ -40,6 +41,7 @@ typedef struct {
 
     gc_evacuation *evacuation;
     gc_marking marking;
+    gc_prefaulter prefaulter; /* for Eden */
 } gc_gen;
 
 /* ---- sizing.c ---- */
@@ -47,6 +49,8 @@ typedef struct {
 /* Reserves the heap and its card table, and lays out the spaces. */
 bool gc_gen_lay_out(gc_gen *gen);
 void gc_gen_adapt_threshold(gc_gen *gen, uint64_t id, const gc_by_age bytes);
+/* After a young collection. */
+void gc_gen_grow_young(gc_gen *gen);
 /* Raises the old generation's capacity to cover what it holds. True if it had to. */
 bool gc_gen_expand_old(gc_gen *gen);
 /* After a full collection. `eagerly` shrinks at once, not by steps. */

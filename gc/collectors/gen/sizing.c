@@ -1,6 +1,8 @@
-/* How big the spaces are, and how long objects stay young. The rules are HotSpot Serial's, but for one:
- * to avoid running out of memory, the old generation may borrow from the young. It does so for pinned
- * objects, and for any other if the user did not size the young generation. */
+/* How big the spaces are, and how long objects stay young. The rules are HotSpot Serial's, but for two:
+ *   - To avoid running out of memory, the old generation may borrow from the young. It does so for pinned
+ *     objects, and for any other if the user did not size the young generation.
+ *   - If the user gave no size but the heap's limit, the young generation grows as soon as its survivors
+ *     overflow. Serial's waits for full collections. */
 #include "gc/collectors/gen/gen.h"
 #include "gc/core/failure.h"
 #include "gc/spaces/sweep.h"
@@ -8,6 +10,7 @@
 #include <stdio.h>
 
 #define LEAST_RESIZE_BYTES (192 * GC_KIB)
+#define SURVIVOR_SLACK_SHARE 8
 
 static void resize_space(gc_bump_space *space, size_t bytes)
 {
@@ -31,6 +34,8 @@ static bool resize_young(gc_gen *gen, size_t bytes)
         !commit_space(heap, gen->to, split.survivor_bytes) ||
         !commit_space(heap, &gen->eden, split.eden_bytes))
         return false;
+    if (bytes < gen->young_bytes)
+        gc_prefaulter_forget(&gen->prefaulter, gen->eden.base + split.eden_bytes);
     gen->young_bytes = bytes;
     resize_space(&gen->eden, split.eden_bytes);
     resize_space(&gen->survivors[0], split.survivor_bytes);
@@ -135,6 +140,7 @@ static void release_old(gc_gen *gen, size_t keep_bytes)
 
 void gc_gen_release_unused(gc_gen *gen)
 {
+    gc_prefaulter_forget(&gen->prefaulter, gen->eden.top);
     gc_discard(gen->eden.top, gen->eden.end - gen->eden.top);
     gc_discard(gen->from->top, gen->from->end - gen->from->top);
     gc_discard(gen->to->top, gen->to->end - gen->to->top);
@@ -183,6 +189,27 @@ static bool has_borrowed(const gc_gen *gen)
     return gen->old_limit_bytes > gen->heap->sizes.max.old_bytes;
 }
 
+/* The young size in whose survivor space all that survived last would fit; 0 if the user has a say. */
+static size_t young_for_survivors(const gc_gen *gen)
+{
+    const gc_config *config = &gen->heap->config;
+    if (!may_borrow(gen) || config->initial_heap_bytes != 0 ||
+        config->new_ratio != gc_config_default().new_ratio)
+        return 0;
+    size_t survivor_bytes =
+        gen->history.surviving_bytes + gen->history.surviving_bytes / SURVIVOR_SLACK_SHARE;
+    return gc_align_up(survivor_bytes * ((size_t)config->survivor_ratio + 2), GC_SPACE_ALIGNMENT);
+}
+
+/* By doubling at most, since everything survives while a program loads its data. */
+void gc_gen_grow_young(gc_gen *gen)
+{
+    size_t bytes =
+        gc_min(young_for_survivors(gen), gc_min(2 * gen->young_bytes, gen->heap->sizes.max.young_bytes));
+    if (bytes > gen->young_bytes && !has_borrowed(gen))
+        resize_young(gen, bytes);
+}
+
 void gc_gen_resize(gc_gen *gen, bool eagerly)
 {
     const gc_heap *heap = gen->heap;
@@ -191,6 +218,8 @@ void gc_gen_resize(gc_gen *gen, bool eagerly)
     size_t young_bytes =
         gc_clamp(gc_align_up(gen->old_capacity_bytes / heap->config.new_ratio, GC_SPACE_ALIGNMENT),
                  heap->sizes.initial.young_bytes, heap->sizes.max.young_bytes);
+    if (!eagerly)
+        young_bytes = gc_max(young_bytes, gc_min(gen->young_bytes, young_for_survivors(gen)));
     if (!has_borrowed(gen))
         resize_young(gen, gen->crowded ? heap->sizes.max.young_bytes : young_bytes);
     else if (!gen->crowded)
