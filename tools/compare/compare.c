@@ -60,7 +60,7 @@ static json_t *resolve_heaps(const experiment *setup, const GPtrArray *modes, ch
     double least_bytes = INFINITY;
     for (heap_size *heap = (heap_size *)heaps->data; heap < (heap_size *)heaps->data + heaps->len; heap++) {
         for (size_t i = json_array_size(minimums); heap->bytes == 0 && i < modes->len; i++) {
-            json_t *minimum = heap_search(setup, modes->pdata[i], roomy_options, USUAL_PRECISION);
+            json_t *minimum = heap_search(setup, modes->pdata[i], roomy_options);
             json_array_append_new(minimums, minimum);
             least_bytes = fmin(least_bytes, number_at(minimum, "heap_bytes"));
             if (child_interrupted()) {

@@ -6,6 +6,8 @@
 #include "tools/base/table.h"
 #include <math.h>
 
+#define PRECISION 0.02
+
 uint64_t heap_round_up(double bytes)
 {
     return (uint64_t)ceil(fmin(bytes, LARGEST_HEAP_BYTES) / HEAP_STEP_BYTES) * HEAP_STEP_BYTES;
@@ -33,13 +35,12 @@ static uint64_t first_guess(const trial *roomy)
     return heap_round_up(fmax(bytes, 2 * HEAP_STEP_BYTES));
 }
 
-static bool is_settled(uint64_t too_small, uint64_t enough, double precision)
+static bool is_settled(uint64_t too_small, uint64_t enough)
 {
-    return enough != 0 && enough - too_small <= MAX(HEAP_STEP_BYTES, (uint64_t)(precision * (double)enough));
+    return enough != 0 && enough - too_small <= MAX(HEAP_STEP_BYTES, (uint64_t)(PRECISION * (double)enough));
 }
 
-json_t *heap_search(const experiment *setup, const vm_mode *mode, char *const *roomy_options,
-                    double precision)
+json_t *heap_search(const experiment *setup, const vm_mode *mode, char *const *roomy_options)
 {
     json_t *result = json_pack("{ss sn}", "mode", mode->name, "heap_bytes");
     trial_request request = experiment_request(setup, mode, 0);
@@ -57,7 +58,7 @@ json_t *heap_search(const experiment *setup, const vm_mode *mode, char *const *r
                                    4 * count_at(roomy.history->stats, "peak_heap_bytes"));
     uint64_t too_small = 0, enough = 0;
     request.heap_bytes = first_guess(&roomy);
-    for (int runs = 2; !is_settled(too_small, enough, precision); runs++) {
+    for (int runs = 2; !is_settled(too_small, enough); runs++) {
         progress("%s: trying %s", mode->name, size_option(request.heap_bytes).text);
         g_auto(trial) probe = trial_run(&request);
         if (probe.outcome == TRIAL_INTERRUPTED)

@@ -46,7 +46,7 @@ int command_minheap(int argc, char **argv)
 
     json_t *minimums = json_array();
     for (size_t i = 0; i < modes->len && !child_interrupted(); i++)
-        json_array_append_new(minimums, heap_search(&setup, modes->pdata[i], roomy_options, USUAL_PRECISION));
+        json_array_append_new(minimums, heap_search(&setup, modes->pdata[i], roomy_options));
     g_autoptr(json_t) document = experiment_document(&setup, MINHEAP_FORMAT, MINHEAP_VERSION);
     json_object_set_new(document, "minimums", minimums);
 
