@@ -15,6 +15,9 @@ typedef struct {
     void *(*supply)(size_t size_bytes);
 } bc_arena;
 
+/* An arena that uses up the caller's array, which is 8-byte aligned, before it takes other memory. */
+#define BC_ARENA_IN(array) ((bc_arena){.top = (char *)(array), .limit = (char *)(array) + sizeof(array)})
+
 /* Zeroed and 8-byte aligned. Ends the process with a message when malloc fails. */
 void *bc_arena_allocate(bc_arena *arena, size_t size_bytes);
 void bc_arena_free(bc_arena *arena);

@@ -10,12 +10,12 @@ static bool has_own_text(const bc_class *class, uint32_t index)
 static size_t share_texts(bc_class *class, bc_text_pool *pool, bool adds)
 {
     size_t own_bytes = 0;
-    class->texts[1] = pool->texts;
+    class->texts[1] = pool != NULL ? pool->texts : NULL;
     for (uint32_t i = 1; i < class->constant_count; i++) {
         if (class->tags[i] != BC_CONSTANT_UTF8)
             continue;
         bc_text text = bc_utf8_at(class, (uint16_t)i);
-        uint32_t offset = bc_text_pool_find(pool, text, adds);
+        uint32_t offset = pool != NULL ? bc_text_pool_find(pool, text, adds) : 0;
         if (offset != 0)
             class->operands[i] = BC_SHARED_TEXT | offset;
         else

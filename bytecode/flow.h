@@ -84,8 +84,8 @@ static inline const bc_handler *bc_handler_of(const bc_flow *flow, uint32_t inst
 
 /* In slots. A shuffle's results are whatever its operands were, so it has no `pushes_reference`. */
 typedef struct {
-    uint32_t pops, pushes;
-    bool pushes_reference;
+    uint32_t pops : 24, pushes : 7; /* one word, so that it stays in a register */
+    bool pushes_reference : 1;
 } bc_effect;
 
 /* For verified or trusted code. */

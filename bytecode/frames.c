@@ -10,16 +10,27 @@ typedef struct stack {
     uint64_t references;
     const struct stack *below;
     int32_t depth;
-    bool is_reached;
 } stack;
+
+typedef struct {
+    uint64_t references;
+    const stack *below;
+    int32_t height; /* one more than the depth; 0 until the instruction is reached */
+    bc_effect effect;
+} before_instruction;
+
+static stack stack_before(const before_instruction *state)
+{
+    return (stack){state->references, state->below, state->height - 1};
+}
 
 struct bc_frames {
     const bc_flow *flow;
-    stack *stacks; /* before each instruction */
+    const before_instruction *states;
     const bc_locals *held;
 };
 
-static void push(bc_arena *arena, stack *s, bool is_reference)
+static inline void push(bc_arena *arena, stack *s, bool is_reference)
 {
     if (s->depth > 0 && s->depth % 64 == 0) {
         stack *full = BC_NEW(arena, stack, 1);
@@ -31,7 +42,7 @@ static void push(bc_arena *arena, stack *s, bool is_reference)
     s->depth++;
 }
 
-static bool pop(stack *s)
+static inline bool pop(stack *s)
 {
     if (s->depth == 0)
         return false; /* the assembler and disassembler also meet code that is wrong */
@@ -43,7 +54,7 @@ static bool pop(stack *s)
     return was_reference;
 }
 
-static void apply(bc_arena *arena, const bc_flow *flow, const bc_instruction *instruction, stack *s)
+static inline void apply(bc_arena *arena, const bc_instruction *instruction, bc_effect effect, stack *s)
 {
     const bc_opcode_info *info = &bc_opcode_table[instruction->opcode];
     if (info->traits & BC_SHUFFLES) {
@@ -54,7 +65,6 @@ static void apply(bc_arena *arena, const bc_flow *flow, const bc_instruction *in
             push(arena, s, popped[*source - '0']);
         return;
     }
-    bc_effect effect = bc_flow_effect(flow, instruction);
     for (uint32_t i = 0; i < effect.pops; i++)
         pop(s);
     for (uint32_t i = 0; i < effect.pushes; i++)
@@ -62,51 +72,72 @@ static void apply(bc_arena *arena, const bc_flow *flow, const bc_instruction *in
 }
 
 typedef struct {
-    stack *stacks;
+    before_instruction *states;
     uint32_t *pending, pending_count;
 } walk;
 
-static void reach(walk *w, uint32_t instruction, stack s)
+/* Returns whether this is the first time. */
+static inline bool reach(const walk *w, uint32_t instruction, const stack *s)
 {
-    if (!w->stacks[instruction].is_reached) {
-        w->stacks[instruction] = s;
+    before_instruction *state = &w->states[instruction];
+    if (state->height != 0)
+        return false;
+    state->references = s->references;
+    state->below = s->below;
+    state->height = s->depth + 1;
+    return true;
+}
+
+static inline void reach_later(walk *w, uint32_t instruction, const stack *s)
+{
+    if (reach(w, instruction, s))
         w->pending[w->pending_count++] = instruction;
+}
+
+/* Goes on for as long as it falls through to instructions that are new. */
+static void walk_from(bc_arena *arena, const bc_flow *flow, walk *w, uint32_t index)
+{
+    static const stack caught = {.references = 1, .depth = 1};
+    for (stack s = stack_before(&w->states[index]);; index++) {
+        const bc_instruction *instruction = &flow->instructions[index];
+        for (uint32_t i = bc_handler_count(flow, index); i-- > 0;)
+            reach_later(w, bc_handler_of(flow, index, i)->target, &caught);
+        apply(arena, instruction, w->states[index].effect = bc_flow_effect(flow, instruction), &s);
+        for (uint32_t number = bc_target_count(instruction); number-- > 0;)
+            reach_later(w, bc_target(instruction, number), &s);
+        if (bc_traits(instruction) & BC_ENDS || index + 1 == flow->instruction_count ||
+            !reach(w, index + 1, &s))
+            return;
     }
 }
 
-static stack *find_stacks(bc_arena *arena, const bc_flow *flow)
+static const before_instruction *find_stacks(bc_arena *arena, const bc_flow *flow)
 {
-    walk w = {BC_NEW(arena, stack, flow->instruction_count), BC_NEW(arena, uint32_t, flow->instruction_count),
-              0};
-    reach(&w, 0, (stack){.is_reached = true});
-    while (w.pending_count > 0) {
-        uint32_t index = w.pending[--w.pending_count];
-        const bc_instruction *instruction = &flow->instructions[index];
-        for (uint32_t i = bc_handler_count(flow, index); i-- > 0;)
-            reach(&w, bc_handler_of(flow, index, i)->target,
-                  (stack){.references = 1, .depth = 1, .is_reached = true});
-        stack after = w.stacks[index];
-        apply(arena, flow, instruction, &after);
-        for (uint32_t number = bc_target_count(instruction); number-- > 0;)
-            reach(&w, bc_target(instruction, number), after);
-        if (!(bc_traits(instruction) & BC_ENDS) && index + 1 < flow->instruction_count)
-            reach(&w, index + 1, after);
-    }
-    return w.stacks;
+    walk w = {BC_NEW(arena, before_instruction, flow->instruction_count),
+              BC_NEW(arena, uint32_t, flow->instruction_count), 0};
+    reach_later(&w, 0, &(stack){0});
+    while (w.pending_count > 0)
+        walk_from(arena, flow, &w, w.pending[--w.pending_count]);
+    return w.states;
 }
 
 const bc_frames *bc_frames_build(bc_arena *arena, const bc_flow *flow)
 {
     bc_frames *frames = BC_NEW(arena, bc_frames, 1);
     frames->flow = flow;
-    frames->stacks = find_stacks(arena, flow);
+    frames->states = find_stacks(arena, flow);
     frames->held = bc_locals_held(arena, flow, frames);
     return frames;
 }
 
 int32_t bc_frames_depth(const bc_frames *frames, uint32_t instruction)
 {
-    return frames->stacks[instruction].is_reached ? frames->stacks[instruction].depth : -1;
+    return frames->states[instruction].height - 1;
+}
+
+bc_effect bc_frames_effect(const bc_frames *frames, uint32_t instruction)
+{
+    return frames->states[instruction].effect;
 }
 
 /* Sets up to 64 bits, starting anywhere. */
@@ -124,6 +155,7 @@ void bc_frames_references(const bc_frames *frames, uint32_t instruction, uint64_
     const bc_code *code = &frames->flow->code;
     memset(bits, 0, ((size_t)code->max_locals + code->max_stack + 63) / 64 * sizeof *bits);
     bc_locals_add_to(frames->held, instruction, bits);
-    for (const stack *s = &frames->stacks[instruction]; s != NULL && s->depth > 0; s = s->below)
+    const stack top = stack_before(&frames->states[instruction]);
+    for (const stack *s = &top; s != NULL && s->depth > 0; s = s->below)
         set_bits(bits, code->max_locals + (uint32_t)(s->depth - 1) / 64 * 64, s->references);
 }

@@ -14,6 +14,9 @@ const bc_frames *bc_frames_build(bc_arena *arena, const bc_flow *flow);
 /* The operand stack's depth in slots, or -1 if the instruction is unreachable. */
 int32_t bc_frames_depth(const bc_frames *frames, uint32_t instruction);
 
+/* What bc_flow_effect gave, for an instruction that is reachable. */
+bc_effect bc_frames_effect(const bc_frames *frames, uint32_t instruction);
+
 /* Sets bit (slot % 64) of word (slot / 64) for each slot that holds a reference and clears the rest of the
  * (max_locals + max_stack + 63) / 64 words. A local counts until it is overwritten, read or not, or
  * until paths join on which it does not all hold references. */

@@ -4,21 +4,38 @@
 
 enum { FIRST_BUCKET_COUNT = 16 };
 
+static uint64_t load(const uint8_t *bytes, size_t size_bytes)
+{
+    uint64_t word = 0;
+    memcpy(&word, bytes, size_bytes);
+    return word;
+}
+
+static uint64_t mix(uint64_t first, uint64_t second)
+{
+    unsigned __int128 product =
+        (unsigned __int128)(first ^ 0x9e3779b97f4a7c15) * (second ^ 0xd6e8feb86659fd93);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+/* The last loads overlap those before them, which spares a loop over the odd bytes. */
 uint32_t bc_hash_bytes(const void *bytes, size_t length)
 {
-    const uint8_t *text = bytes;
-    const uint64_t golden = 0x9e3779b97f4a7c15;
-    uint64_t state = length, word;
-    size_t at = 0;
-    for (; at + sizeof word <= length; at += sizeof word) {
-        memcpy(&word, text + at, sizeof word);
-        state = (state ^ word) * golden;
-        state ^= state >> 32;
+    const uint8_t *at = bytes;
+    uint64_t state = length, first = 0, last = 0;
+    if (length >= 8) {
+        const uint8_t *end = at + length;
+        for (; end - at > 16; at += 16)
+            state = mix(load(at, 8), load(at + 8, 8) ^ state);
+        first = load(length > 16 ? end - 16 : at, 8);
+        last = load(end - 8, 8);
+    } else if (length >= 4) {
+        first = load(at, 4);
+        last = load(at + length - 4, 4);
+    } else if (length > 0) {
+        first = (uint64_t)at[0] << 16 | (uint64_t)at[length / 2] << 8 | at[length - 1];
     }
-    for (word = 0; at < length; at++)
-        word = word << 8 | text[at];
-    state = (state ^ word) * golden;
-    return (uint32_t)((state ^ state >> 32) * golden >> 32);
+    return (uint32_t)mix(mix(first, last), state);
 }
 
 static void link_entry(bc_hash_table *table, bc_hash_entry *entry)

@@ -29,7 +29,8 @@ uint32_t bc_text_pool_find(bc_text_pool *pool, bc_text text, bool adds);
 void bc_text_pool_free(bc_text_pool *pool);
 
 /* Makes a class independent of the file that it was parsed from, and terminates its texts. Those that the
- * pool has, or takes, are shared; the others and the rest of the file are copied to the arena. */
+ * pool has, or takes, are shared; the others and the rest of the file are copied to the arena. `pool` may be
+ * NULL. */
 void bc_class_detach(bc_arena *arena, const bc_class *class, bc_bytes file, bc_text_pool *pool, bool adds);
 
 #endif

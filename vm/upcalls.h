@@ -30,6 +30,16 @@ vm_value call_exact(vm_thread *thread, vm_method *method, ...); /* initialises a
 vm_value call_virtual(vm_thread *thread, vm_method *method, ...);
 gc_object *call_new(vm_thread *thread, vm_method *constructor, ...); /* supplies the receiver */
 
+/* ---- code/: freeing the code that only an initialiser ran (see code/trial.h). Neither collects. ---- */
+
+typedef struct vm_trials {
+    struct vm_trial *latest;
+    struct vm_trials *outer;
+} vm_trials;
+
+void trials_open(vm_trials *trials);
+void trials_close(vm_trials *trials);
+
 /* ---- compiler/: running compiled code, and discarding it ---- */
 
 /* For a frame that has reached its method's call limit, or a tick of a loop. These may run the rest of it as

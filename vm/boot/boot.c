@@ -140,7 +140,11 @@ vm_thread *vm_boot(void)
     vm_thread *thread = thread_attach(vm.options.stack_bytes);
     if (!thread)
         vm_fatal("no memory for a stack of %zu bytes: lower -Xss", vm.options.stack_bytes);
-    if (classes_start(thread) && start_library(thread))
+    vm_trials trials;
+    trials_open(&trials);
+    bool has_started = classes_start(thread) && start_library(thread);
+    trials_close(&trials);
+    if (has_started)
         return thread;
     (void)fputs("Error occurred during initialization of VM\n", stderr);
     if (thread->exception)

@@ -97,6 +97,7 @@ typedef struct vm_code {
     const vm_site *sites; /* by ascending word */
     const uint16_t *maps;
     const vm_handler *handlers;
+    struct vm_trial *trial; /* NULL once it is here to stay: see trial.h */
     uint32_t site_count, handler_count;
     uint16_t exception_slot; /* where a handler expects its exception */
     uint16_t lock_slot;      /* holds a synchronized method's monitor */

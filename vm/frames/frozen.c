@@ -1,6 +1,7 @@
 /* The bytes are numbers of seven bits at a time. First come the count of frames and their size. Each frame,
  * from the youngest, is its method, its pc and then items. The items of the locks follow the last frame's. */
 #include "vm/frames/frozen.h"
+#include "vm/code/trial.h"
 #include "vm/compiler/runtime/frame_values.h"
 #include "vm/interp/interpreter.h"
 #include "vm/objects/object.h"
@@ -120,7 +121,7 @@ static void freeze_interpreted(freezer *f, const vm_frame *frame)
     const vm_site *site = frame_site(frame);
     begin_frame(f, frame->method, site ? site->word + 1 : 0);
     if (site) {
-        const vm_reference_map *map = site_map(frame->method->code, site);
+        const vm_reference_map *map = site_map(method_keep_code(frame->method), site);
         uint8_t kinds[frame->method->frame_slots];
         memset(kinds, NUMBER, sizeof kinds);
         for (uint32_t i = 0; i < map->count; i++)

@@ -2,6 +2,7 @@
  * frame stands for each of its site's scopes. The position of a location is the pc that the interpreter would
  * have. */
 #include "vm/frames/iterator.h"
+#include "vm/code/trial.h"
 #include "vm/compiler/runtime/frame_values.h"
 #include "vm/interp/frame.h"
 #include "vm/threads/thread.h"
@@ -74,15 +75,21 @@ vm_method *thread_running_method(const vm_thread *thread)
     return frames_of(thread).method;
 }
 
+/* A position is an address in the code. Code on trial may be freed, so there it is a bytecode offset. */
 vm_location frame_location(const frame_iterator *frame)
 {
     const compiled_scope *scope = frame->scope;
-    return (vm_location){frame->method, (uintptr_t)(scope ? scope->method->code->words + scope->word
-                                                          : interpreted(frame)->pc)};
+    const vm_word *pc = scope ? scope->method->code->words + scope->word : interpreted(frame)->pc;
+    vm_location location = {frame->method, (uintptr_t)pc};
+    if (!scope && !pc_is_stub(pc) && UNLIKELY(method_trial(frame->method)))
+        location.position = location_bytecode_offset(location);
+    return location;
 }
 
 uint32_t location_bytecode_offset(vm_location location)
 {
+    if (location.position <= UINT16_MAX)
+        return (uint32_t)location.position;
     const vm_site *site = method_site_at(location.method, (const vm_word *)location.position);
     return site ? site->bytecode_offset : 0;
 }

@@ -1,7 +1,6 @@
 #include "vm/interp/emitter.h"
 #include "bytecode/locking.h"
 #include "vm/interp/pairs.h"
-#include "vm/loading/metaspace.h"
 #include <string.h>
 
 enum { NO_SLOT = UINT16_MAX, SPARE_POSITIONS = 2 /* for an appendix or a swap, and a void result */ };
@@ -10,12 +9,31 @@ typedef struct {
     uint32_t field_byte, instruction_word, target;
 } pending_jump;
 
-static void *grow(growing_array *array, size_t size_bytes)
+static void enlarge(growing_array *array, size_t more_bytes)
 {
-    if (array->used_bytes + size_bytes > array->capacity_bytes) {
-        array->capacity_bytes = 2 * (array->used_bytes + size_bytes) + 512;
-        array->items = vm_reallocate(array->items, array->capacity_bytes);
-    }
+    array->capacity_bytes = 2 * (array->used_bytes + more_bytes);
+    char *larger = vm_reallocate(array->is_on_heap ? array->items : NULL, array->capacity_bytes);
+    if (!array->is_on_heap)
+        memcpy(larger, array->items, array->used_bytes);
+    array->items = larger;
+    array->is_on_heap = true;
+}
+
+static growing_array new_array(emitter *e, size_t capacity_bytes)
+{
+    return (growing_array){bc_arena_allocate(&e->scratch, capacity_bytes), .capacity_bytes = capacity_bytes};
+}
+
+static void free_array(const growing_array *array)
+{
+    if (array->is_on_heap)
+        free(array->items);
+}
+
+static inline void *grow(growing_array *array, size_t size_bytes)
+{
+    if (UNLIKELY(array->used_bytes + size_bytes > array->capacity_bytes))
+        enlarge(array, size_bytes);
     array->used_bytes += size_bytes;
     return array->items + array->used_bytes - size_bytes;
 }
@@ -37,14 +55,16 @@ static uint32_t place_locals(emitter *e)
         e->local_slots[local] = (uint16_t)count++;
         local += *type == 'J' || *type == 'D' ? 2 : 1;
     }
+    unsigned all_traits = 0;
     for (uint32_t i = 0; i < e->flow->instruction_count; i++) {
         const bc_instruction *instruction = &e->flow->instructions[i];
-        e->may_free_early |= vm.options.early_free && bc_traits(instruction) & BC_ALLOCATES;
-        e->checks_locking |=
-            instruction->opcode == BC_OP_monitorenter || instruction->opcode == BC_OP_monitorexit;
+        all_traits |= bc_traits(instruction);
+        if (instruction->opcode == BC_OP_monitorenter || instruction->opcode == BC_OP_monitorexit)
+            e->checks_locking = true;
         if (bc_traits(instruction) & BC_STORES && e->local_slots[instruction->operand] == NO_SLOT)
             e->local_slots[instruction->operand] = (uint16_t)count++;
     }
+    e->may_free_early = vm.options.early_free && all_traits & BC_ALLOCATES;
     return count;
 }
 
@@ -73,6 +93,12 @@ bool emitter_start(emitter *e)
     e->labels = BC_NEW(&e->scratch, uint32_t, e->flow->instruction_count);
     e->reference_bits = BC_NEW(&e->scratch, uint64_t, (code->max_locals + code->max_stack) / 64 + 1);
     e->slot_uses = BC_NEW(&e->scratch, slot_use, e->frame_slots);
+    /* Enough for most methods. */
+    size_t count = e->flow->instruction_count + 8;
+    e->words = new_array(e, count * SHORT_WORDS * sizeof(vm_word));
+    e->sites = new_array(e, count / 2 * sizeof(vm_site));
+    e->maps = new_array(e, (2 * count + e->frame_slots) * sizeof(uint16_t));
+    e->jumps = new_array(e, count / 8 * sizeof(pending_jump));
     return true;
 }
 
@@ -228,12 +254,15 @@ static uint32_t emit_map(emitter *e, uint32_t first_argument, bool has_appendix)
     fill_map(e, map, first_argument, has_appendix);
     uint16_t *maps = (uint16_t *)e->maps.items;
     uint32_t length = HEADER_LENGTH + map->count;
-    e->maps.used_bytes = (start + length) * sizeof *maps;
-    if (start - e->last_map == length && memcmp(maps + e->last_map, maps + start, length * sizeof *maps) == 0)
-        e->maps.used_bytes = start * sizeof *maps;
-    else
-        e->last_map = start;
-    return e->last_map;
+    uint32_t hash = map->lasting;
+    for (uint32_t i = 0; i < map->count; i++)
+        hash += 3 * map->slots[i] + 1U;
+    uint32_t *recent = &e->recent_maps[hash % RECENT_MAPS];
+    bool is_known = *recent + length <= start && memcmp(maps + *recent, map, length * sizeof *maps) == 0;
+    e->maps.used_bytes = (is_known ? start : start + length) * sizeof *maps;
+    if (!is_known)
+        *recent = start;
+    return *recent;
 }
 
 static void describe_frame(emitter *e, uint32_t first_argument, bool has_appendix)
@@ -277,7 +306,7 @@ static void *copy_out(char **next, const growing_array *array)
     return copy;
 }
 
-const vm_code *emitter_finish(emitter *e)
+vm_code *emitter_finish(emitter *e)
 {
     const pending_jump *jumps = (const pending_jump *)e->jumps.items;
     for (uint32_t i = 0; i < LENGTH(&e->jumps, pending_jump); i++)
@@ -285,9 +314,9 @@ const vm_code *emitter_finish(emitter *e)
             (int32_t)((e->labels[jumps[i].target] - jumps[i].instruction_word) * sizeof(vm_word));
 
     uint32_t handler_count = e->flow->handler_count;
-    vm_code *code =
-        metaspace_allocate(e->method->owner, sizeof *code + e->words.used_bytes + e->sites.used_bytes +
-                                                 handler_count * sizeof(vm_handler) + e->maps.used_bytes);
+    vm_code *code = code_allocate(e->method, e->trial,
+                                  sizeof *code + e->words.used_bytes + e->sites.used_bytes +
+                                      handler_count * sizeof(vm_handler) + e->maps.used_bytes);
     char *next = (char *)code->words;
     copy_out(&next, &e->words);
     code->sites = copy_out(&next, &e->sites);
@@ -313,10 +342,10 @@ const vm_code *emitter_finish(emitter *e)
 
 void emitter_free(emitter *e)
 {
-    free(e->words.items);
-    free(e->sites.items);
-    free(e->maps.items);
-    free(e->jumps.items);
+    free_array(&e->words);
+    free_array(&e->sites);
+    free_array(&e->maps);
+    free_array(&e->jumps);
     bc_arena_free(&e->scratch);
 }
 

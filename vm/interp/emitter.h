@@ -10,6 +10,7 @@
 #define VM_INTERP_EMITTER_H
 
 #include "bytecode/locals.h"
+#include "vm/code/trial.h"
 #include "vm/interp/correspondence.h"
 #include "vm/interp/interpreter.h"
 
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     char *items;
     size_t used_bytes, capacity_bytes;
+    bool is_on_heap; /* it starts in the scratch arena */
 } growing_array;
 
 /* What the latest map to list a slot knows of it. */
@@ -30,9 +32,12 @@ typedef struct {
     bool is_dead;
 } slot_use;
 
+enum { RECENT_MAPS = 32 };
+
 typedef struct {
     vm_thread *thread;
     vm_method *method;
+    vm_trial *trial;
     bc_arena scratch;
     const bc_flow *flow;
     const bc_frames *frames;
@@ -51,7 +56,8 @@ typedef struct {
     growing_array words, sites, maps, jumps;
     uint32_t *labels; /* by instruction */
     vm_op last_op;
-    uint32_t last_word, last_link_site, last_map;
+    uint32_t last_word, last_link_site;
+    uint32_t recent_maps[RECENT_MAPS]; /* where they start, by hash */
     uint64_t *reference_bits;
     slot_use *slot_uses; /* by slot */
     uint32_t site_serial;
@@ -63,7 +69,7 @@ typedef struct {
 /* Lays out the frame. False if it would have more slots than an operand can name. */
 bool emitter_start(emitter *e);
 /* Copies the result to the metaspace. */
-const vm_code *emitter_finish(emitter *e);
+vm_code *emitter_finish(emitter *e);
 void emitter_free(emitter *e);
 
 static inline const bc_instruction *current(const emitter *e)

@@ -4,6 +4,7 @@
  * may race here: they write equivalent operands. The handler is written last, and not at all while a class
  * that the instruction needs is still being initialised, since other threads must then come here and wait. */
 #include "bytecode/opcodes.h"
+#include "vm/code/trial.h"
 #include "vm/early_free/early_free.h"
 #include "vm/interp/interpreter.h"
 #include "vm/interp/pairs.h"
@@ -12,7 +13,6 @@
 #include "vm/loading/cells.h"
 #include "vm/loading/dispatch.h"
 #include "vm/loading/loader.h"
-#include "vm/loading/metaspace.h"
 #include "vm/loading/resolve.h"
 #include "vm/objects/object.h"
 #include "vm/threads/thread.h"
@@ -140,7 +140,7 @@ static const void *link_exact_call(const linker *l, vm_method *method)
 
 static const void *link_dispatch(const linker *l, const vm_method *method, const vm_selector *selector)
 {
-    vm_dispatch *dispatch = METASPACE_NEW(l->class, vm_dispatch, 1);
+    vm_dispatch *dispatch = code_allocate(l->frame->method, method_trial(l->frame->method), sizeof *dispatch);
     *dispatch = (vm_dispatch){.selector = selector, .vtable_index = method->vtable_index};
     l->words[WORD_OPERANDS].is_dispatched = true;
     __atomic_store_n(&l->words[WORD_TARGET].pointer, dispatch, __ATOMIC_RELEASE);
@@ -191,6 +191,9 @@ static void resolve_call_site(const linker *l, void **appendix_cell)
                          ? link_invokedynamic(l->thread, l->class, l->index, &site)
                          : link_polymorphic_call(l->thread, l->class, l->index, &site);
     gc_ref *cell = is_linked ? class_keep(l->thread, l->class, site.appendix) : NULL;
+    /* A site is linked once, and its failure is remembered by its address. */
+    if (!cell || strcmp(l->frame->method->name, "<clinit>") != 0)
+        method_keep_code(l->frame->method);
     if (!cell) {
         resolution_fail(l->thread, l->class, appendix_cell, false);
         return;

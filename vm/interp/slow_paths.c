@@ -1,4 +1,5 @@
 /* What operations leave to C because it may collect or throw. The frame's pc is at the operation. */
+#include "vm/code/trial.h"
 #include "vm/early_free/early_free.h"
 #include "vm/interp/frame_locks.h"
 #include "vm/interp/interpreter.h"
@@ -58,13 +59,17 @@ SLOW_PATH(poll)
 SLOW_PATH(enter)
 {
     frame->pc = op_stub(OP_enter);
+    method_keep_code(frame->method);
     return compiler_at_entry(thread, frame);
 }
 
 SLOW_PATH(loop)
 {
     slow_poll(thread, frame);
-    return vm.options.compiler.is_enabled ? compiler_at_loop(thread, frame) : frame->pc;
+    if (!vm.options.compiler.is_enabled)
+        return frame->pc;
+    method_keep_code(frame->method);
+    return compiler_at_loop(thread, frame);
 }
 
 SLOW_PATH(blocked_call)
@@ -126,7 +131,7 @@ SLOW_PATH(prepare)
     if (is_first && method->intrinsic)
         method->stepwise_intrinsic = intrinsic_find_stepwise(method);
     const vm_word *next = is_first && method->intrinsic ? op_stub(OP_intrinsic) : prepare_body(thread, frame);
-    if (is_first && next)
+    if (is_first && next && (pc_is_stub(next) || !method_trial(method)))
         __atomic_store_n(&method->entry, next, __ATOMIC_RELEASE);
     return next;
 }

@@ -5,9 +5,11 @@
 #include "vm/early_free/early_free.h"
 #include "vm/interp/emitter.h"
 #include "vm/interp/trivial.h"
-#include "vm/loading/metaspace.h"
 #include "vm/threads/thread.h"
 #include <string.h>
+
+/* Most methods are translated in this much, without malloc. */
+enum { STACK_SCRATCH_BYTES = 16 << 10 };
 
 #define AS_TRANSLATION(name, ...) [BC_OP_##name] = OP_##name,
 static const uint16_t binary_ops[256] = {VM_BINARY_OPS(AS_TRANSLATION)};
@@ -26,7 +28,7 @@ static void push_constant(emitter *e, vm_value value, uint32_t width)
 /* Emits the current instruction as `op`, with its result in `a`, and `b` and `c` as given. */
 static vm_word *emit_producer(emitter *e, vm_op op, uint32_t count, uint16_t b, uint16_t c)
 {
-    bc_effect effect = bc_flow_effect(e->flow, current(e));
+    bc_effect effect = bc_frames_effect(e->frames, e->at);
     destination to = choose_destination(e, e->depth - effect.pops, effect.pushes);
     if (info(e)->traits & BC_THROWS)
         emit_site(e, e->depth, false);
@@ -40,7 +42,7 @@ static void emit_consumer(emitter *e, vm_op op, uint32_t count, vm_word operands
 {
     emit_site(e, e->depth, false);
     emit(e, op, count)[WORD_OPERANDS] = operands;
-    e->depth -= bc_flow_effect(e->flow, current(e)).pops;
+    e->depth -= bc_frames_effect(e->frames, e->at).pops;
 }
 
 static bool commutes(bc_opcode opcode)
@@ -187,7 +189,7 @@ static void translate_call(emitter *e)
         emit_consumer(e, OP_construct_object, SHORT_WORDS, (vm_word){.b = slot_at(e, e->depth - 1)});
         return;
     }
-    bc_effect effect = bc_flow_effect(e->flow, current(e));
+    bc_effect effect = bc_frames_effect(e->frames, e->at);
     uint16_t slots[UINT8_MAX + 2];
     uint32_t first = e->depth - effect.pops, count = list_arguments(e, first, slots);
     destination to = choose_destination(e, first, effect.pushes);
@@ -206,7 +208,7 @@ static void translate_call(emitter *e)
     words[WORD_OPERANDS] = (vm_word){.a = to.slot, .b = e->frame_slots, .c = (uint16_t)count};
     if (count >= CALL_MANY)
         words[WORD_ARGUMENTS].pointer = e->copies ? BC_NEW(&e->scratch, uint16_t, count)
-                                                  : METASPACE_NEW(e->method->owner, uint16_t, count);
+                                                  : code_allocate(e->method, e->trial, count * sizeof *slots);
     memcpy((uint16_t *)call_arguments(words, count >= CALL_MANY), slots, count * sizeof *slots);
     commit_destination(e, to);
 }
@@ -302,10 +304,10 @@ static void translate_single(emitter *e)
         break;
     case BC_OP_putstatic:
         emit_consumer(e, OP_link, LONG_WORDS,
-                      (vm_word){.a = slot_at(e, e->depth - bc_flow_effect(e->flow, current(e)).pops)});
+                      (vm_word){.a = slot_at(e, e->depth - bc_frames_effect(e->frames, e->at).pops)});
         break;
     case BC_OP_putfield: {
-        uint32_t first = e->depth - bc_flow_effect(e->flow, current(e)).pops;
+        uint32_t first = e->depth - bc_frames_effect(e->frames, e->at).pops;
         uint16_t object = slot_at(e, first);
         emit_consumer(e, OP_link, SHORT_WORDS, (vm_word){.a = slot_at(e, first + 1), .b = object});
         break;
@@ -402,7 +404,7 @@ static void translate_body(emitter *e)
     }
 }
 
-static const vm_code *translate(emitter *e)
+static vm_code *translate(emitter *e)
 {
     bc_error error;
     e->flow = bc_flow_build(&e->scratch, e->method->owner->file, e->method->source, &error);
@@ -421,18 +423,17 @@ static const vm_code *translate(emitter *e)
 
 const vm_code *method_translate(vm_thread *thread, vm_method *method)
 {
-    const vm_code *winner = __atomic_load_n(&method->code, __ATOMIC_ACQUIRE);
-    if (winner)
-        return winner;
-    emitter e = {.thread = thread, .method = method};
-    const vm_code *code = translate(&e);
+    const vm_code *kept = method_keep_code(method);
+    if (kept)
+        return kept;
+    uint64_t room[STACK_SCRATCH_BYTES / sizeof(uint64_t)];
+    emitter e = {
+        .thread = thread, .method = method, .trial = trial_begin(method), .scratch = BC_ARENA_IN(room)};
+    vm_code *code = translate(&e);
     emitter_free(&e);
-    if (!code)
-        return NULL;
-    method->frame_slots = e.frame_slots;
-    bool is_first =
-        __atomic_compare_exchange_n(&method->code, &winner, code, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
-    return is_first ? code : winner;
+    if (code)
+        method->frame_slots = e.frame_slots;
+    return code_publish(method, e.trial, code);
 }
 
 vm_correspondence method_correspondence(bc_arena *arena, vm_thread *thread, vm_method *method)

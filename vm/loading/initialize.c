@@ -131,8 +131,12 @@ static bool run_initializer(vm_thread *thread, vm_class *class)
         (!class_initialize(thread, class->super) || !initialize_interfaces_of(thread, class)))
         return false;
     vm_method *initializer = class_declared_method(class, "<clinit>", "()V");
-    if (initializer && method_is_static(initializer))
+    if (initializer && method_is_static(initializer)) {
+        vm_trials trials;
+        trials_open(&trials);
         call_values(thread, initializer, NULL);
+        trials_close(&trials);
+    }
     return !thread->exception;
 }
 

@@ -35,15 +35,20 @@ size_t metaspace_peak_bytes(void)
     return __atomic_load_n(&peak_bytes, __ATOMIC_RELAXED);
 }
 
-void *metaspace_allocate(vm_class *class, size_t size_bytes)
+void *metaspace_allocate_in(const vm_class *class, bc_arena *arena, size_t size_bytes)
 {
     swept_lock_take(&class_lock);
-    size_t before = class->metaspace.reserved_bytes;
-    void *memory = bc_arena_allocate(&class->metaspace, size_bytes);
-    if (class->metaspace.reserved_bytes != before)
-        metaspace_account(class->is_exempt, (ptrdiff_t)(class->metaspace.reserved_bytes - before));
+    size_t before = arena->reserved_bytes;
+    void *memory = bc_arena_allocate(arena, size_bytes);
+    if (arena->reserved_bytes != before)
+        metaspace_account(class->is_exempt, (ptrdiff_t)(arena->reserved_bytes - before));
     swept_lock_give(&class_lock);
     return memory;
+}
+
+void *metaspace_allocate(vm_class *class, size_t size_bytes)
+{
+    return metaspace_allocate_in(class, &class->metaspace, size_bytes);
 }
 
 const char *metaspace_copy_text(vm_class *class, const char *text)

@@ -5,11 +5,14 @@
 #ifndef VM_LOADING_METASPACE_H
 #define VM_LOADING_METASPACE_H
 
+#include "bytecode/arena.h"
 #include "vm/vm.h"
 
 /* Zeroed. Takes class_lock and never fails: the limit is enforced when a class is defined. */
 void *metaspace_allocate(vm_class *class, size_t size_bytes);
 #define METASPACE_NEW(class, type, count) ((type *)metaspace_allocate(class, sizeof(type) * (size_t)(count)))
+/* The same, in an arena other than the class's own. */
+void *metaspace_allocate_in(const vm_class *class, bc_arena *arena, size_t size_bytes);
 
 const char *metaspace_copy_text(vm_class *class, const char *text);
 

@@ -1,4 +1,5 @@
 /* Calls whose target is known, and the choice of which to inline. */
+#include "vm/code/trial.h"
 #include "vm/compiler/builder/builder.h"
 #include "vm/compiler/runtime/history.h"
 #include "vm/early_free/early_free.h"
@@ -30,10 +31,9 @@ static uint32_t recursion_of(const builder *b, const vm_method *target)
 
 static bool may_inline(const builder *b, const vm_method *target)
 {
-    return __atomic_load_n(&target->code, __ATOMIC_ACQUIRE) && !target->intrinsic &&
-           target->frame_slots <= MOST_FRAME_SLOTS && b->scope->depth < MOST_DEPTH &&
-           b->graph->node_count < MOST_NODES && b->graph->bytecode_bytes < MOST_BYTES &&
-           !method_shuns_inlining(target);
+    return method_kept_code(target) && !target->intrinsic && target->frame_slots <= MOST_FRAME_SLOTS &&
+           b->scope->depth < MOST_DEPTH && b->graph->node_count < MOST_NODES &&
+           b->graph->bytecode_bytes < MOST_BYTES && !method_shuns_inlining(target);
 }
 
 /* The larger the callee, and the more that has been built already, the more often the call must run. */

@@ -1,4 +1,5 @@
 #include "vm/compiler/builder/plan.h"
+#include "vm/code/trial.h"
 #include <string.h>
 
 enum { MOST_BYTECODE_BYTES = 16000, MOST_LOCALS = 512, MOST_TRIPS = 1000000 };
@@ -186,7 +187,7 @@ static bool enters_monitors(const bc_flow *flow)
  * alive. */
 static bool is_compilable(const vm_method *method)
 {
-    const vm_code *code = __atomic_load_n(&method->code, __ATOMIC_ACQUIRE);
+    const vm_code *code = method_kept_code(method);
     return code && !code->checks_locking &&
            bc_member_code(method->source).bytes.length <= MOST_BYTECODE_BYTES &&
            bc_member_code(method->source).max_locals <= MOST_LOCALS &&
