@@ -10,12 +10,12 @@ static bool has_own_text(const bc_class *class, uint32_t index)
 static size_t share_texts(bc_class *class, bc_text_pool *pool, bool adds)
 {
     size_t own_bytes = 0;
-    class->texts[1] = pool != NULL ? pool->texts : NULL;
+    class->texts[1] = pool->texts;
     for (uint32_t i = 1; i < class->constant_count; i++) {
         if (class->tags[i] != BC_CONSTANT_UTF8)
             continue;
         bc_text text = bc_utf8_at(class, (uint16_t)i);
-        uint32_t offset = pool != NULL ? bc_text_pool_find(pool, text, adds) : 0;
+        uint32_t offset = bc_text_pool_find(pool, text, adds);
         if (offset != 0)
             class->operands[i] = BC_SHARED_TEXT | offset;
         else
@@ -52,6 +52,16 @@ static const uint8_t *first_attributes(const bc_class *class)
     return class->method_count > 0 ? class->methods[0].attributes : class->attributes.first;
 }
 
+static void move_attributes(bc_class *class, const uint8_t *from, const uint8_t *to)
+{
+    move_members(class->fields, class->field_count, from, to);
+    move_members(class->methods, class->method_count, from, to);
+    move_members(class->components, class->component_count, from, to);
+    class->attributes.first = to + (class->attributes.first - from);
+    for (uint32_t i = 0; i < class->bootstrap_count; i++)
+        ((const uint8_t **)class->bootstraps)[i] = to + (class->bootstraps[i] - from);
+}
+
 void bc_class_detach(bc_arena *arena, const bc_class *parsed, bc_bytes file, bc_text_pool *pool, bool adds)
 {
     bc_class *class = (bc_class *)parsed;
@@ -60,11 +70,20 @@ void bc_class_detach(bc_arena *arena, const bc_class *parsed, bc_bytes file, bc_
     uint8_t *to = memcpy(bc_arena_allocate(arena, rest_bytes + own_bytes), from, rest_bytes);
     if (own_bytes > 0)
         copy_own_texts(class, to + rest_bytes);
+    move_attributes(class, from, to);
+}
 
-    move_members(class->fields, class->field_count, from, to);
-    move_members(class->methods, class->method_count, from, to);
-    move_members(class->components, class->component_count, from, to);
-    class->attributes.first = to + (class->attributes.first - from);
-    for (uint32_t i = 0; i < class->bootstrap_count; i++)
-        ((const uint8_t **)class->bootstraps)[i] = to + (class->bootstraps[i] - from);
+void bc_class_detach_whole(bc_arena *arena, const bc_class *parsed, bc_bytes file)
+{
+    bc_class *class = (bc_class *)parsed;
+    uint8_t *copy = memcpy(bc_arena_allocate(arena, file.length), file.data, file.length);
+    /* The byte after a text has been parsed. Other constants clear the file's first, which spares a branch.
+     */
+    for (uint32_t i = 1; i < class->constant_count; i++) {
+        uint32_t is_text = -(uint32_t)(class->tags[i] == BC_CONSTANT_UTF8);
+        uint32_t start = (class->operands[i] & is_text) | (sizeof(uint16_t) & ~is_text);
+        copy[(start + bc_stored_text(file.data + start).length) & is_text] = '\0';
+    }
+    class->texts[0] = copy;
+    move_attributes(class, file.data, copy);
 }

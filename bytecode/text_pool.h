@@ -29,8 +29,9 @@ uint32_t bc_text_pool_find(bc_text_pool *pool, bc_text text, bool adds);
 void bc_text_pool_free(bc_text_pool *pool);
 
 /* Makes a class independent of the file that it was parsed from, and terminates its texts. Those that the
- * pool has, or takes, are shared; the others and the rest of the file are copied to the arena. `pool` may be
- * NULL. */
+ * pool has, or takes, are shared; the others and the rest of the file are copied to the arena. */
 void bc_class_detach(bc_arena *arena, const bc_class *class, bc_bytes file, bc_text_pool *pool, bool adds);
+/* The same, sooner: it shares nothing, and copies the whole file. */
+void bc_class_detach_whole(bc_arena *arena, const bc_class *class, bc_bytes file);
 
 #endif

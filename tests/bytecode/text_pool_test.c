@@ -28,7 +28,10 @@ static const bc_class *detached_class(bc_text_pool *pool, bool adds)
     ck_assert_msg(class != NULL, "%s", error.message);
     g_autofree char *before = listing(class);
 
-    bc_class_detach(&arena, class, file, pool, adds);
+    if (pool != NULL)
+        bc_class_detach(&arena, class, file, pool, adds);
+    else
+        bc_class_detach_whole(&arena, class, file);
     memset((uint8_t *)file.data, 0xff, file.length);
     g_autofree char *after = listing(class);
     ck_assert(strcmp(before, after) == 0);
@@ -46,6 +49,7 @@ static const char *name_of(const bc_class *class)
 
 START_TEST(a_class_survives_any_size_of_pool)
 {
+    detached_class(NULL, false);
     for (uint32_t capacity_bytes = 0; capacity_bytes < sizeof room; capacity_bytes = 2 * capacity_bytes + 1) {
         bc_text_pool pool = {.texts = room, .capacity_bytes = capacity_bytes};
         detached_class(&pool, true);

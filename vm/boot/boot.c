@@ -7,6 +7,7 @@
 #include "vm/frames/roots.h"
 #include "vm/interp/services.h"
 #include "vm/jdk/jdk.h"
+#include "vm/jdk/system_modules.h"
 #include "vm/loading/build.h"
 #include "vm/loading/loader.h"
 #include "vm/management/management.h"
@@ -42,6 +43,13 @@ static void clean_forever(vm_thread *thread)
         gc_unblock(thread->mutator);
         gc_clean_up(thread->mutator, clean_tables, thread, false);
     }
+}
+
+/* That thread has nothing to clean during boot, and so gets ahead of it. */
+static void help_then_clean(vm_thread *thread)
+{
+    system_modules_translate(thread);
+    clean_forever(thread);
 }
 
 static void on_collected(void *unused, bool whole_heap)
@@ -100,8 +108,8 @@ static bool start_java_lang(vm_thread *thread)
            initialized(thread, JAVA_SYSTEM) && initialized(thread, JAVA_CLASS) && threads_start(thread) &&
            initialized(thread, "java/lang/Module") && exceptions_preallocate(thread) &&
            initialized(thread, "java/lang/reflect/Method") &&
-           initialized(thread, "java/lang/ref/Finalizer") &&
-           thread_start_service(thread, "Table Cleaner", clean_forever);
+           initialized(thread, "java/lang/ref/Finalizer") && system_modules_load(thread) &&
+           thread_start_service(thread, "Table Cleaner", help_then_clean);
 }
 
 static bool start_library(vm_thread *thread)

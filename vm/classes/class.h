@@ -114,6 +114,7 @@ struct vm_class {
     bool is_foreign;   /* from outside the JDK, so verified */
     bool is_exempt;    /* from the metaspace's accounts */
     bool has_finalizer;
+    bool lacks_intrinsics;   /* once intrinsic_find has looked */
     bool suits_implementers; /* see initialize_interfaces_of */
     vm_assumption has_no_subclass, has_no_finalizer_below;
     uint8_t strength;   /* a gc_strength: other than GC_STRONG in subclasses of java.lang.ref.Reference */

@@ -10,6 +10,7 @@ struct vm_trial {
     bc_arena arena; /* holds this too */
     vm_method *method;
     vm_trial *next;
+    bool awaits_caller;
 };
 
 /* A virtual thread cannot leave its carrier in an initialiser. */
@@ -22,15 +23,32 @@ static bool is_worth_a_trial(const vm_method *method)
 }
 
 /* Code that is kept is not in its class's arena, so the class must be one that is never unloaded. */
-vm_trial *trial_begin(vm_method *method)
+static vm_trial *begin(vm_method *method, bool awaits_caller)
 {
-    if (!innermost || !method->owner->is_permanent || method->intrinsic || !is_worth_a_trial(method))
+    if (!method->owner->is_permanent || !is_worth_a_trial(method))
         return NULL;
     bc_arena arena = {.is_lasting = true};
     vm_trial *trial = BC_NEW(&arena, vm_trial, 1);
-    *trial = (vm_trial){arena, method, NULL};
+    *trial = (vm_trial){arena, method, .awaits_caller = awaits_caller};
     metaspace_account(method->owner->is_exempt, (ptrdiff_t)arena.reserved_bytes);
     return trial;
+}
+
+vm_trial *trial_begin(vm_method *method)
+{
+    return innermost && !method->intrinsic ? begin(method, false) : NULL;
+}
+
+vm_trial *trial_begin_ahead(vm_method *method)
+{
+    return __atomic_load_n(&method->code, __ATOMIC_RELAXED) ? NULL : begin(method, true);
+}
+
+static void take_up(vm_trial *trial)
+{
+    trial->awaits_caller = false;
+    trial->next = innermost->latest;
+    innermost->latest = trial;
 }
 
 static void trial_free(vm_trial *trial)
@@ -56,34 +74,52 @@ static const vm_code *keep(vm_method *method)
     return code;
 }
 
-const vm_code *method_keep_code(vm_method *method)
+static const vm_code *admit_call(vm_method *method)
+{
+    vm_trial *trial = method->code ? method->code->trial : NULL;
+    if (!trial || !trial->awaits_caller || !innermost)
+        return keep(method);
+    take_up(trial);
+    return method->code;
+}
+
+static const vm_code *settle(vm_method *method, const vm_code *(*decide)(vm_method *method))
 {
     const vm_code *code = method_kept_code(method);
     if (code || !__atomic_load_n(&method->code, __ATOMIC_RELAXED))
         return code;
     swept_lock_take(&class_lock);
-    code = keep(method);
+    code = decide(method);
     swept_lock_give(&class_lock);
     return code;
 }
 
+const vm_code *method_keep_code(vm_method *method)
+{
+    return settle(method, keep);
+}
+
+const vm_code *method_code_to_call(vm_method *method)
+{
+    return settle(method, admit_call);
+}
+
 const vm_code *code_publish(vm_method *method, vm_trial *trial, vm_code *code)
 {
+    bool is_called = code && !(trial && trial->awaits_caller);
     swept_lock_take(&class_lock);
-    const vm_code *earlier = code ? keep(method) : NULL;
-    bool is_first = code && !earlier;
+    bool is_first = code && !method->code;
     if (is_first) {
         code->trial = trial;
         __atomic_store_n(&method->code, code, __ATOMIC_RELEASE);
     }
+    if (is_first && is_called && trial)
+        take_up(trial);
+    const vm_code *to_run = !is_called ? NULL : is_first ? code : admit_call(method);
     swept_lock_give(&class_lock);
-    if (trial && is_first) {
-        trial->next = innermost->latest;
-        innermost->latest = trial;
-    } else if (trial) {
+    if (trial && !is_first)
         trial_free(trial);
-    }
-    return earlier ?: code;
+    return to_run;
 }
 
 void trials_open(vm_trials *trials)

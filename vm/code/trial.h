@@ -2,9 +2,9 @@
  * fill tables, run just once. So a class's initialiser, and any long method first called under one or during
  * boot, is translated on trial. When that initialisation ends, code that nobody has kept is freed.
  *
- *   T1  Code on trial has one frame at most, on the thread that translated it: the method's entry still leads
- *       to OP_prepare, and a second call keeps the code.
- *   T2  Whatever would refer to the code beyond that frame's life keeps it first. */
+ *   T1  Code on trial has one frame at most, on the thread that first called it: the method's entry still
+ * leads to OP_prepare, and a second call keeps the code. T2  Whatever would refer to the code beyond that
+ * frame's life keeps it first. */
 #ifndef VM_CODE_TRIAL_H
 #define VM_CODE_TRIAL_H
 
@@ -14,11 +14,16 @@ typedef struct vm_trial vm_trial;
 
 /* For a method that is about to be translated. NULL if its code is to be kept from the start. */
 vm_trial *trial_begin(vm_method *method);
+/* The same before any call. The trial is then for the first caller to take up. */
+vm_trial *trial_begin_ahead(vm_method *method);
 /* Zeroed memory that lives as long as the method's code. `trial` is that code's, and may be NULL. */
 void *code_allocate(vm_method *method, vm_trial *trial, size_t size_bytes);
-/* Makes this the method's code, unless it is NULL or another thread was first. Returns the code to run. */
+/* Makes this the method's code, unless it is NULL or another thread was first. Returns the code for the
+ * caller to run, if there is a caller. */
 const vm_code *code_publish(vm_method *method, vm_trial *trial, vm_code *code);
 
+/* The code for a call that has reached OP_prepare, or NULL if there is none. */
+const vm_code *method_code_to_call(vm_method *method);
 /* Ends any trial of the method's code in its favour. NULL if it has none. Never collects. */
 const vm_code *method_keep_code(vm_method *method);
 

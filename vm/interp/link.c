@@ -130,7 +130,8 @@ static const void *link_exact_call(const linker *l, vm_method *method)
         if (method_is_empty(method))
             return quicken(l, OP_call_nothing);
     }
-    method->intrinsic = intrinsic_find(method);
+    if (__atomic_load_n(&method->entry, __ATOMIC_ACQUIRE) == vm.untranslated_entry)
+        method->intrinsic = intrinsic_find(method);
     vm_call_kind kind = method->intrinsic ? CALL_intrinsic : is_static ? CALL_static : CALL_special;
     vm_op op = op_for_call(kind, method->argument_count);
     if (method_is_default_constructor(method))

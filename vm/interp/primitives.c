@@ -49,12 +49,13 @@ vm_method *method_handle_primitive(vm_method *declared, const char *descriptor)
 
 bool call_takes_appendix(vm_thread *thread, const vm_class *caller, uint16_t index)
 {
+    bc_text named = bc_class_name_at(caller->file, bc_constant_at(caller->file, index).first);
+    if (!bc_text_is(named, JAVA_METHOD_HANDLE) && !bc_text_is(named, JAVA_VAR_HANDLE))
+        return false;
     bc_member_ref ref = bc_member_ref_at(caller->file, index);
-    const char *named = bc_class_name_at(caller->file, ref.class_index).chars;
-    if (strcmp(named, JAVA_METHOD_HANDLE) == 0)
-        return strcmp(ref.name.chars, "invoke") == 0 || strcmp(ref.name.chars, "invokeExact") == 0;
-    const vm_class *var_handle =
-        strcmp(named, JAVA_VAR_HANDLE) == 0 ? KNOWN_CLASS(thread, JAVA_VAR_HANDLE) : NULL;
+    if (bc_text_is(named, JAVA_METHOD_HANDLE))
+        return bc_text_is(ref.name, "invoke") || bc_text_is(ref.name, "invokeExact");
+    const vm_class *var_handle = KNOWN_CLASS(thread, JAVA_VAR_HANDLE);
     const vm_method *method = var_handle ? class_declared_method(var_handle, ref.name.chars, NULL) : NULL;
     return method && method_is_signature_polymorphic(method);
 }

@@ -4,6 +4,7 @@
  * names a constant is emitted as OP_link with room for its operands. */
 #include "vm/early_free/early_free.h"
 #include "vm/interp/emitter.h"
+#include "vm/interp/services.h"
 #include "vm/interp/trivial.h"
 #include "vm/threads/thread.h"
 #include <string.h>
@@ -421,19 +422,27 @@ static vm_code *translate(emitter *e)
     return e->thread->exception ? NULL : emitter_finish(e);
 }
 
-const vm_code *method_translate(vm_thread *thread, vm_method *method)
+static const vm_code *translate_and_publish(vm_thread *thread, vm_method *method, vm_trial *trial)
 {
-    const vm_code *kept = method_keep_code(method);
-    if (kept)
-        return kept;
     uint64_t room[STACK_SCRATCH_BYTES / sizeof(uint64_t)];
-    emitter e = {
-        .thread = thread, .method = method, .trial = trial_begin(method), .scratch = BC_ARENA_IN(room)};
+    emitter e = {.thread = thread, .method = method, .trial = trial, .scratch = BC_ARENA_IN(room)};
     vm_code *code = translate(&e);
     emitter_free(&e);
     if (code)
         method->frame_slots = e.frame_slots;
     return code_publish(method, e.trial, code);
+}
+
+const vm_code *method_translate(vm_thread *thread, vm_method *method)
+{
+    return method_code_to_call(method) ?: translate_and_publish(thread, method, trial_begin(method));
+}
+
+void method_translate_ahead(vm_thread *thread, vm_method *method)
+{
+    vm_trial *trial = trial_begin_ahead(method);
+    if (trial)
+        translate_and_publish(thread, method, trial);
 }
 
 vm_correspondence method_correspondence(bc_arena *arena, vm_thread *thread, vm_method *method)

@@ -38,7 +38,8 @@ const vm_native_entry replaced_natives[] = {
 bool native_replaces(const vm_method *method)
 {
     for (const vm_native_entry *entry = replaced_natives; entry->class; entry++)
-        if (strcmp(method->name, entry->name) == 0 && class_is_boot(method->owner, entry->class))
+        if (method->name[0] == entry->name[0] && strcmp(method->name, entry->name) == 0 &&
+            class_is_boot(method->owner, entry->class))
             return true;
     return false;
 }

@@ -30,7 +30,8 @@ static void open_image(void)
 
 static bool read_from_image(const char *module, const char *class_name, bc_bytes *bytes)
 {
-    AUTO_FREE char *resource = vm_format("%s.class", class_name);
+    AUTO_FREE char *resource = vm_reallocate(NULL, strlen(class_name) + sizeof ".class");
+    memcpy(stpcpy(resource, class_name), ".class", sizeof ".class");
     int64_t size;
     int64_t location = image.find(image.file, module, vm.release->name, resource, &size);
     if (!location)

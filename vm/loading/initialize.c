@@ -50,20 +50,31 @@ bool class_link(vm_thread *thread, vm_class *class)
     return true;
 }
 
+static bool is_anothers_to_finish(const vm_thread *thread, const vm_class *class)
+{
+    return state_of(class) == CLASS_INITIALIZING && class->initializer != thread;
+}
+
 /* Returns CLASS_LINKED when it falls to this thread to initialise the class. */
 static vm_class_state claim(vm_thread *thread, vm_class *class)
 {
-    gc_block(thread->mutator);
     pthread_mutex_lock(&state_lock);
-    while (state_of(class) == CLASS_INITIALIZING && class->initializer != thread)
-        pthread_cond_wait(&state_changed, &state_lock);
+    bool must_wait = is_anothers_to_finish(thread, class);
+    if (must_wait) {
+        pthread_mutex_unlock(&state_lock);
+        gc_block(thread->mutator);
+        pthread_mutex_lock(&state_lock);
+        while (is_anothers_to_finish(thread, class))
+            pthread_cond_wait(&state_changed, &state_lock);
+    }
     vm_class_state found = state_of(class);
     if (found == CLASS_LINKED) {
         __atomic_store_n(&class->initializer, thread, __ATOMIC_RELAXED);
         __atomic_store_n(&class->state, CLASS_INITIALIZING, __ATOMIC_RELEASE);
     }
     pthread_mutex_unlock(&state_lock);
-    gc_unblock(thread->mutator);
+    if (must_wait)
+        gc_unblock(thread->mutator);
     return found;
 }
 

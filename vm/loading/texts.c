@@ -29,8 +29,8 @@ static size_t pool_bytes(void)
 /* The thread is blocked meanwhile, since growing the pool's table would hold up a collection. */
 size_t texts_share(vm_thread *thread, bc_arena *arena, const bc_class *file, bc_bytes bytes, bool adds)
 {
-    if (!vm.booted) { /* sharing would save half a megabyte, and add a tenth to start-up */
-        bc_class_detach(arena, file, bytes, NULL, false);
+    if (!vm.booted) { /* sharing would save under a megabyte, and add a tenth to start-up */
+        bc_class_detach_whole(arena, file, bytes);
         return 0;
     }
     gc_block(thread->mutator);

@@ -7,7 +7,7 @@ static const intrinsic_class *const tables[] = {object_intrinsics,   unsafe_intr
 static const intrinsic_entry *find_method(const intrinsic_entry *entry, const vm_method *method)
 {
     for (; entry->name; entry++)
-        if (strcmp(entry->name, method->name) == 0 &&
+        if (entry->name[0] == method->name[0] && strcmp(entry->name, method->name) == 0 &&
             (!entry->descriptor ||
              strncmp(entry->descriptor, method->descriptor, strlen(entry->descriptor)) == 0))
             return entry;
@@ -16,13 +16,21 @@ static const intrinsic_entry *find_method(const intrinsic_entry *entry, const vm
 
 static const intrinsic_entry *find_entry(const vm_method *method)
 {
-    for (size_t i = 0; method->owner->loader == vm.boot_loader && i < COUNT_OF(tables); i++)
+    vm_class *owner = method->owner;
+    if (owner->loader != vm.boot_loader || __atomic_load_n(&owner->lacks_intrinsics, __ATOMIC_RELAXED))
+        return NULL;
+    bool is_listed = false;
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const intrinsic_class *entry = tables[i]; entry->class; entry++) {
-            const intrinsic_entry *found =
-                strcmp(entry->class, method->owner->name) == 0 ? find_method(entry->methods, method) : NULL;
+            if (strcmp(entry->class, owner->name) != 0)
+                continue;
+            const intrinsic_entry *found = find_method(entry->methods, method);
             if (found)
                 return found;
+            is_listed = true;
         }
+    }
+    __atomic_store_n(&owner->lacks_intrinsics, !is_listed, __ATOMIC_RELAXED);
     return NULL;
 }
 
