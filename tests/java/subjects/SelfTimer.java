@@ -8,7 +8,8 @@ import java.util.Random;
 /**
  * Allocates beside a long shuffled list, which is slow to mark, and times its own loop.
  * Prints the milliseconds that it lost in gaps between steps, and those that it spent in the queue for a CPU.
- * A third argument has it `intern` strings or `define` classes instead, which the VM must sweep away.
+ * A third argument has it `intern` strings or `define` classes instead, which the VM must sweep away; or
+ * `keep` megabytes of new lists alive, which a young collection must mark.
  * A System.gc() marks each end of the loop.
  */
 public class SelfTimer {
@@ -26,6 +27,16 @@ public class SelfTimer {
         return links[0];
     }
 
+    static Link shortList() {
+        Link head = null;
+        for (int i = 0; i < 250; i++) {
+            Link link = new Link();
+            link.next = head;
+            head = link;
+        }
+        return head;
+    }
+
     static long queuedNs() throws IOException {
         Path statistics = Path.of("/proc/thread-self/schedstat");
         return Files.exists(statistics) ? Long.parseLong(Files.readString(statistics).split(" ")[1]) : 0;
@@ -38,12 +49,13 @@ public class SelfTimer {
     }
 
     static Link list;
-    static final Object[] recent = new Object[64];
+    static Object[] recent;
 
     public static void main(String[] args) throws IOException {
         long lostNs = 0, queuedBeforeNs = queuedNs();
         list = shuffledList(Integer.parseInt(args[0]));
         String work = args.length > 2 ? args[2] : "allocate";
+        recent = new Object[work.equals("keep") ? 2000 : 64];
         byte[] classFile = SelfTimer.class.getResourceAsStream("SelfTimer$Link.class").readAllBytes();
         System.gc();
         long last = System.nanoTime();
@@ -51,6 +63,7 @@ public class SelfTimer {
             recent[step % recent.length] = switch (work) {
                 case "intern" -> Integer.toString(step).intern();
                 case "define" -> new OneClassLoader().define(classFile);
+                case "keep" -> shortList();
                 default -> new byte[4000];
             };
             long now = System.nanoTime();
