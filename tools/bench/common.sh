@@ -1,14 +1,20 @@
 # shellcheck shell=bash
-# What the scripts that check the tuner share.
+# What the benchmark's scripts share.
+
+# java_arguments BUILD SOURCE: prints java's arguments for a program of programs/, at its full length.
+java_arguments() {
+    local jars
+    jars=$(sed -n 's|^// jars:||p' "$2" | sed -E 's/ \(.*//; s| |:/usr/share/java/|g')
+    echo "$(sed -n 's|^// flags: ||p' "$2") -cp $1/programs$jars $(basename "$2" .java)"
+}
 
 # long_jobs BUILD: prints "NAME: java's arguments" for each long job that was built, at its full length.
 long_jobs() {
-    local source name jars
+    local source name
     for source in "$(dirname "${BASH_SOURCE[0]}")"/programs/long/*.java; do
         name=$(basename "$source" .java)
         [[ -e $1/programs/$name.class ]] || continue
-        jars=$(sed -n 's|^// jars:||p' "$source" | sed -E 's/ \(.*//; s| |:/usr/share/java/|g')
-        echo "$name: $(sed -n 's|^// flags: ||p' "$source") -cp $1/programs$jars $name"
+        echo "$name: $(java_arguments "$1" "$source")"
     done
 }
 

@@ -1,6 +1,6 @@
 # Compiles each program whose jars are installed. Its "// jars:" line names them, and then their packages.
 file(GLOB programs CONFIGURE_DEPENDS */*.java)
-set(sources ${CMAKE_CURRENT_SOURCE_DIR}/Warm.java)
+file(GLOB sources CONFIGURE_DEPENDS *.java)
 set(class_path "")
 foreach(program IN LISTS programs)
   file(STRINGS ${program} line REGEX "^// jars:")

@@ -30,7 +30,7 @@ public class Requests {
     }
 
     @SuppressWarnings("deprecation") // addServletMappingDecoded is what every Tomcat 10 has
-    static Tomcat start(Path folder) throws Exception {
+    static Tomcat start(Path folder, HttpServlet servlet) throws Exception {
         Tomcat tomcat = new Tomcat();
         tomcat.setBaseDir(folder.toString());
         tomcat.setPort(0);
@@ -38,7 +38,7 @@ public class Requests {
         connector.setProperty("address", ADDRESS);
         connector.setProperty("maxKeepAliveRequests", "-1");
         var context = tomcat.addContext("", null);
-        Tomcat.addServlet(context, "listing", new Listing());
+        Tomcat.addServlet(context, "listing", servlet);
         context.addServletMappingDecoded("/listing", "listing");
         tomcat.start();
         return tomcat;
@@ -76,17 +76,26 @@ public class Requests {
         return sum;
     }
 
-    public static void main(String[] args) throws Exception {
-        int requests = args.length > 0 ? Integer.parseInt(args[0]) : 150_000;
+    interface Load {
+        long run(int port) throws Exception;
+    }
+
+    /** Serves /listing for as long as the load runs, and prints what that returns. */
+    static void serve(HttpServlet servlet, Load load) throws Exception {
         Logger.getLogger("").setLevel(Level.SEVERE);
         Path folder = Files.createTempDirectory("tomcat");
-        Tomcat tomcat = start(folder);
+        Tomcat tomcat = start(folder, servlet);
         try {
-            System.out.println(load(tomcat.getConnector().getLocalPort(), requests));
+            System.out.println(load.run(tomcat.getConnector().getLocalPort()));
         } finally {
             tomcat.stop();
             tomcat.destroy();
             ExpandWar.delete(folder.toFile());
         }
+    }
+
+    public static void main(String[] args) throws Exception {
+        int requests = args.length > 0 ? Integer.parseInt(args[0]) : 150_000;
+        serve(new Listing(), port -> load(port, requests));
     }
 }
