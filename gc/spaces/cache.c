@@ -1,5 +1,7 @@
 #include "gc/spaces/cache.h"
 
+#define LARGEST_LISTED_SLOT_BYTES 256
+
 /* Counts a span's free slots. While marking, also gives them the colour asked for. */
 static size_t colour_free_slots(gc_spans *spans, size_t page, bool black)
 {
@@ -49,6 +51,31 @@ size_t gc_cache_next_span(gc_spans *spans, gc_cache *cache, unsigned span_class)
     return bytes;
 }
 
+void gc_cache_list_runs(gc_spans *spans, gc_cache *cache, unsigned span_class)
+{
+    if (cache->next_runs == NULL || spans->classes.slot_bytes[span_class] > LARGEST_LISTED_SLOT_BYTES)
+        return;
+    size_t page = cache->pages[span_class], at = spans->records[page].cursor;
+    const gc_size_class *size = gc_size_class_of(&spans->classes, span_class);
+    gc_ref *link = &cache->next_runs[span_class];
+    for (gc_run run; (run = gc_span_find_run(spans, page, size, at)).end != 0; at = run.end) {
+        gc_listed_run *listed = (gc_listed_run *)(gc_page_address(page) + 8 * run.begin);
+        gc_zero_slots((uintptr_t)listed, 8 * (run.end - run.begin));
+        listed->size_bytes = 8 * (run.end - run.begin);
+        *link = gc_encode((gc_object *)listed);
+        link = &listed->next;
+    }
+    spans->records[page].cursor = at;
+}
+
+size_t gc_listed_bytes(gc_ref list)
+{
+    size_t bytes = 0;
+    for (const gc_listed_run *run; (run = (gc_listed_run *)gc_decode(list)) != NULL; list = run->next)
+        bytes += run->size_bytes;
+    return bytes;
+}
+
 bool gc_cache_fill(gc_spans *spans, gc_cache *cache, unsigned span_class)
 {
     const gc_buffer *buffer = &cache->buffers[span_class];
@@ -73,14 +100,26 @@ uintptr_t gc_cache_place(gc_spans *spans, gc_cache *cache, size_t bytes, bool ha
     return address;
 }
 
+/* Whether only survivors lie between the end of a run and the span's cursor. */
+static bool is_last_opened(const gc_spans *spans, size_t page, size_t end)
+{
+    size_t cursor = spans->records[page].cursor;
+    const gc_size_class *size = gc_size_class_of(&spans->classes, spans->page_classes[page]);
+    return end == cursor || (end < cursor && gc_span_find_run(spans, page, size, end).begin == cursor);
+}
+
 static size_t give_back(gc_spans *spans, gc_cache *cache, unsigned span_class)
 {
     size_t page = cache->pages[span_class];
     gc_span *span = &spans->records[page];
     gc_buffer buffer = cache->buffers[span_class];
     uintptr_t start = gc_page_address(page);
+    if (cache->next_runs != NULL && cache->next_runs[span_class] != 0) {
+        span->cursor = ((uintptr_t)gc_decode(cache->next_runs[span_class]) - start) / 8;
+        cache->next_runs[span_class] = 0;
+    }
     /* After an early free the buffer may be some other run; that one is left for the next sweep. */
-    if (buffer.cursor >= start && buffer.limit == start + 8 * (size_t)span->cursor)
+    if (buffer.cursor >= start && is_last_opened(spans, page, (buffer.limit - start) / 8))
         span->cursor = (buffer.cursor - start) / 8;
     if (spans->records_objects)
         record_objects(spans, page);
@@ -115,6 +154,8 @@ size_t gc_cache_spare_bytes(const gc_spans *spans, const gc_cache *cache)
         size_t page = cache->pages[span_class];
         if (page == 0)
             continue;
+        if (cache->next_runs != NULL)
+            bytes += gc_listed_bytes(cache->next_runs[span_class]);
         const gc_size_class *size = gc_size_class_of(&spans->classes, span_class);
         for (size_t at = spans->records[page].cursor; at < size->end_granule; at = gc_align_down(at, 64) + 64)
             bytes += gc_count_bits(gc_free_slots_from(spans, page, size, at)) *

@@ -1,7 +1,8 @@
 /* One thread's spans, at most one of each class, and the run of free slots it is bumping through in each.
  *
  * Taking a span locks the heap, counts all its free slots as used and, while marking, marks them.
- * Giving it back undoes that for those still free. In between, moving from run to run is bit scanning. */
+ * Giving it back undoes that for those still free. In between, moving from run to run is bit scanning.
+ * Runs between small survivors are short, so a mutator lists them all at once and then opens each inline. */
 #ifndef GC_SPACES_CACHE_H
 #define GC_SPACES_CACHE_H
 
@@ -13,6 +14,7 @@
 
 typedef struct {
     gc_buffer *buffers;         /* by span class; not zeroed */
+    gc_ref *next_runs;          /* by span class; NULL if it lists none */
     uint32_t pages[GC_BUFFERS]; /* each span's first, or 0 */
     size_t overdraft;           /* pages that it may take beyond the limit */
     bool in_use;
@@ -20,6 +22,9 @@ typedef struct {
 
 /* Changes a used-up span for one with room, and opens its first run. Returns its free bytes, or 0. */
 size_t gc_cache_next_span(gc_spans *spans, gc_cache *cache, unsigned span_class);
+/* Zeroes the runs that are left in a span, and lists them, if that is worth while. */
+void gc_cache_list_runs(gc_spans *spans, gc_cache *cache, unsigned span_class);
+size_t gc_listed_bytes(gc_ref list);
 /* Gives back every span. Returns the bytes that were still free in them. */
 size_t gc_cache_flush(gc_spans *spans, gc_cache *cache);
 /* The free bytes in its spans, past the runs that it has opened. */

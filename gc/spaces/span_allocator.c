@@ -18,6 +18,10 @@ void gc_span_allocator_init(gc_span_allocator *allocator, gc_thread *thread, gc_
     allocator->spans = spans;
     allocator->shared = shared;
     allocator->cache.buffers = thread->mutator.buffers;
+    /* A sampler shortens buffers, so their ends must be seen. Zeroing ahead would wipe the verifier's poison.
+     */
+    if (thread->heap->hooks == NULL && !gc_hunts_stale_pointers(&thread->heap->config))
+        allocator->cache.next_runs = thread->mutator.next_runs;
 }
 
 void gc_span_allocator_flush(gc_span_allocator *allocator, gc_thread *thread)
@@ -81,6 +85,7 @@ gc_claim gc_span_claim(gc_span_allocator *allocator, gc_thread *thread, gc_reque
     gc_count_objects(thread);
     if (bytes == 0)
         return (gc_claim){0};
+    gc_cache_list_runs(spans, &allocator->cache, span_class);
     uintptr_t slot = gc_span_take_slot(allocator, span_class);
     return (gc_claim){slot, slot, allocator->cache.buffers[span_class].limit - slot};
 }

@@ -50,7 +50,9 @@ GC_INLINE uintptr_t gc_span_take_slot(gc_span_allocator *allocator, unsigned spa
 /* A zeroed slot from the spans that the thread has, or NULL. */
 GC_INLINE gc_object *gc_span_allocate_cached(gc_span_allocator *allocator, unsigned span_class)
 {
-    const gc_buffer *buffer = &allocator->cache.buffers[span_class];
+    gc_buffer *buffer = &allocator->cache.buffers[span_class];
+    if (allocator->cache.next_runs != NULL)
+        gc_open_listed_run(buffer, &allocator->cache.next_runs[span_class]);
     if (buffer->cursor >= buffer->limit) {
         if (!gc_cache_next_run(allocator->spans, &allocator->cache, span_class))
             return NULL;

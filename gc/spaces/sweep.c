@@ -136,12 +136,16 @@ bool gc_sweep_batch(gc_spans *spans)
     return true;
 }
 
+bool gc_sweep_some(gc_spans *spans)
+{
+    GC_LOCKED(&spans->lock);
+    return gc_sweep_batch(spans);
+}
+
 void gc_sweep_finish(gc_spans *spans)
 {
-    for (bool more = true; more;) {
-        GC_LOCKED(&spans->lock);
-        more = gc_sweep_batch(spans);
-    }
+    while (gc_sweep_some(spans))
+        continue;
 }
 
 void gc_sweep_at_once(gc_spans *spans, size_t marked_bytes)

@@ -13,6 +13,8 @@ gc_object *gc_unswept_survivor(void *data, gc_object *object);
 void gc_sweep_begin(gc_spans *spans);
 /* With the lock held. False if there was nothing to sweep. */
 bool gc_sweep_batch(gc_spans *spans);
+/* The same, but it takes the lock. */
+bool gc_sweep_some(gc_spans *spans);
 void gc_sweep_finish(gc_spans *spans);
 /* With the world stopped: all of the above. */
 void gc_sweep_at_once(gc_spans *spans, size_t marked_bytes);

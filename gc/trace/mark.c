@@ -4,9 +4,15 @@
 #include "gc/trace/marker.h"
 #include "gc/trace/verify.h"
 
+#include <sched.h>
+
 /* In units of work. Waking a helper costs about as much as the first. */
 #define WORK_BEFORE_HELP 32768
 #define WORK_BETWEEN_REPORTS 8192
+#define WORK_BETWEEN_LOOKS 512 /* at the clock */
+/* The longest that a marker which gives way keeps a thread from its CPU. A yield costs a thirtieth of that.
+ */
+#define TURN_NS 10000
 #define MOST_SPANS_SHARED 64
 #define BUFFERED_ITEMS 256
 
@@ -75,6 +81,7 @@ void gc_mark_begin(gc_marking *marking, gc_extent extent, bool concurrent)
     marking->number++;
     marking->marks = extent == GC_COLLECT_YOUNG ? marking->spans->live : marking->spans->marks;
     gc_poke(&marking->concurrent, concurrent);
+    gc_poke(&marking->gives_way, false);
     gc_poke(&marking->threads, 1);
     marking->counts = (gc_mark_counts){0};
     gc_stack *roots = &marking->roots;
@@ -116,6 +123,7 @@ typedef struct {
     bool leads_gang;
     uint64_t work;
     uint64_t charged_ns; /* the thread's CPU time when it was last counted */
+    uint64_t next_look_work, turn_end_ns;
 } mark_task;
 
 static gc_marker *borrow_marker(gc_marking *marking)
@@ -170,6 +178,20 @@ static void call_helpers(gc_marking *marking, mark_task *task)
     task->helpers = 0;
 }
 
+/* The kernel may queue a thread that wakes behind a marker for milliseconds, even beside an idle CPU. A lower
+ * priority would prevent that too, but could not be raised again when the marking falls behind. */
+static void give_way(const gc_marker *marker, mark_task *task)
+{
+    uint64_t work = task->work + marker->counts.work;
+    if (work < task->next_look_work)
+        return;
+    task->next_look_work = work + WORK_BETWEEN_LOOKS;
+    if (gc_clock_ns() < task->turn_end_ns)
+        return;
+    sched_yield();
+    task->turn_end_ns = gc_clock_ns() + TURN_NS;
+}
+
 /* True if it ran out of work, false if it had to stop. */
 static bool drain(gc_marker *marker, mark_task *task)
 {
@@ -185,6 +207,8 @@ static bool drain(gc_marker *marker, mark_task *task)
         if (task->interrupt != NULL &&
             (gc_peek(task->interrupt) || task->work + marker->counts.work >= task->budget))
             return false;
+        if (task->interrupt == NULL && gc_peek(&marking->gives_way))
+            give_way(marker, task);
         if (GC_LIKELY(marker->counts.work < WORK_BETWEEN_REPORTS))
             continue;
         report(marker, task);

@@ -26,6 +26,7 @@ typedef struct {
     gc_discovered discovered;
     const gc_kernels *kernels;
     bool concurrent; /* mutators set mark bits too, and add work */
+    bool gives_way;  /* those in gc_mark_all offer their CPUs to other threads as they go */
     gc_stack roots;
     size_t stack_bytes; /* walked to find them */
     unsigned threads;   /* the most that worked at once */

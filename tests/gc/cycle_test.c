@@ -270,6 +270,64 @@ START_TEST(the_scavenger_returns_what_the_goal_has_no_use_for)
     ck_assert_uint_lt(gc_capacity_bytes(host.heap), 8 * MIB);
 }
 
+START_TEST(the_scavenger_keeps_the_initial_size)
+{
+    gc_config config = span_heap();
+    config.initial_heap_bytes = 64 * MIB;
+    host_start(config);
+    *hold_bytes(128 * MIB) = NULL;
+    collect_all();
+    gc_poke(&gc_cycles_of(host.heap)->pacer.goal_bytes, 8 * MIB); /* as when survivors strand much room */
+    while (stats().released_bytes < 63 * MIB) {
+        gc_block(host.mutator);
+        usleep(20000);
+        gc_unblock(host.mutator);
+    }
+    usleep(600000); /* two more of its rounds, in which it must do nothing */
+    ck_assert_uint_le(stats().released_bytes, 65 * MIB);
+}
+
+/* The holes are of one and of two slots. Flushing between any two allocations must lose none of them. */
+START_TEST(holes_between_survivors_are_filled_inline)
+{
+    enum { NODES = 300 }; /* in one span */
+    host_start(span_heap());
+    gc_handle kept = hold_array(NODES);
+    gc_object *nodes[NODES];
+    for (size_t i = 0; i < NODES; i++) {
+        nodes[i] = gc_allocate(host.mutator, host.node);
+        as_node(nodes[i])->value = i + 1;
+        if (i % 5 == 0 || i % 5 == 2)
+            gc_store(host.mutator, &elements(kept)[i], nodes[i]);
+    }
+    collect_all();
+    for (size_t i = 0, made = 0; i < NODES; i++) {
+        if (gc_load(&elements(kept)[i]) != NULL)
+            continue;
+        if (made++ % (size_t)_i == 0) {
+            gc_thread_flush(gc_thread_of(host.mutator));
+            ck_assert_ptr_eq(gc_allocate(host.mutator, host.node), nodes[i]);
+        } else {
+            ck_assert_ptr_eq(gc_try_allocate(host.mutator, host.node), nodes[i]);
+        }
+    }
+    for (size_t i = 0; i < NODES; i++)
+        ck_assert_uint_eq(as_node(nodes[i])->value, gc_load(&elements(kept)[i]) != NULL ? i + 1 : 0);
+}
+
+START_TEST(markers_give_way_only_while_nobody_has_to_help)
+{
+    host_start(span_heap());
+    host.heap->sizes.cpus = 1;
+    const bool *gives_way = &gc_cycles_of(host.heap)->marking.gives_way;
+    start_marking();
+    ck_assert(!*gives_way); /* somebody waits for a forced cycle */
+    hold_node(1);
+    ck_assert(*gives_way);
+    finish_marking();
+    ck_assert(!*gives_way);
+}
+
 Suite *cycle_suite(void)
 {
     Suite *suite = suite_create("cycle");
@@ -285,6 +343,9 @@ Suite *cycle_suite(void)
     tcase_add_loop_test(tcase, frequent_cycles_do_not_scatter_objects, 0, 2);
     tcase_add_test(tcase, many_idle_threads_share_their_spans);
     tcase_add_loop_test(tcase, green_tea_takes_a_dense_heap_by_spans, 0, 2);
+    tcase_add_test(tcase, markers_give_way_only_while_nobody_has_to_help);
+    tcase_add_loop_test(tcase, holes_between_survivors_are_filled_inline, 1, 6);
+    tcase_add_test(tcase, the_scavenger_keeps_the_initial_size);
     tcase_add_test(tcase, the_scavenger_returns_what_the_goal_has_no_use_for);
     return suite;
 }

@@ -9,10 +9,10 @@
 
 void gc_flush_log(gc_thread *thread)
 {
-    gc_span_thread *own = gc_span_thread_of(thread);
-    if (own->logged > 0)
-        gc_mark_later(&gc_cycles_of(thread->heap)->marking, own->log, own->logged);
-    own->logged = 0;
+    gc_ref *log = gc_span_thread_of(thread)->log;
+    if (thread->mutator.log_top > log)
+        gc_mark_later(&gc_cycles_of(thread->heap)->marking, log, (size_t)(thread->mutator.log_top - log));
+    thread->mutator.log_top = log;
 }
 
 static GC_NOINLINE void flush_full_log(gc_thread *thread)
@@ -25,9 +25,7 @@ static GC_NOINLINE void flush_full_log(gc_thread *thread)
 
 void gc_log_value(gc_thread *thread, gc_ref ref)
 {
-    gc_span_thread *own = gc_span_thread_of(thread);
-    own->log[own->logged++] = ref;
-    if (GC_UNLIKELY(own->logged == GC_LOG_ENTRIES))
+    while (!gc_try_log_value(&thread->mutator, ref))
         flush_full_log(thread);
 }
 
@@ -57,6 +55,7 @@ void gc_cycle_assist(gc_thread *thread, uint64_t work)
             wait_for_end(thread, LONG_WAIT_NS);
         return;
     }
+    gc_background_pace(heap, false);
     gc_flush_log(thread);
     bool has_cpu = gc_count(&cycles->assisting, 1) <= heap->sizes.cpus;
     work = has_cpu ? gc_mark_some(&cycles->marking, gc_max(work, LEAST_ASSIST_WORK),

@@ -5,6 +5,8 @@
 
 #include "gc/spaces/sweep.h"
 
+#include <sched.h>
+
 #define RELEASE_PERIOD_NS (250 * GC_MILLISECOND)
 #define FINISH_PATIENCE_NS (5 * GC_MILLISECOND) /* for a mutator to end the marking */
 #define LONGEST_IDLE_NS (120 * GC_SECOND)       /* then a cycle starts anyway, as in Go */
@@ -21,10 +23,11 @@ bool gc_release_pages(gc_heap *heap, size_t keep_bytes, uint64_t most_ns)
     return bytes == 0;
 }
 
-/* A tenth more than the goal, but under the soft limit. */
+/* A tenth more than the goal, or else the initial size, but under the soft limit. */
 static size_t bytes_to_keep(const gc_heap *heap, size_t goal_bytes)
 {
-    size_t bytes = goal_bytes + goal_bytes / 10, soft_bytes = heap->config.soft_limit_bytes;
+    size_t bytes = gc_max(goal_bytes + goal_bytes / 10, heap->sizes.initial.heap_bytes);
+    size_t soft_bytes = heap->config.soft_limit_bytes;
     return soft_bytes != 0 ? gc_min(bytes, soft_bytes - soft_bytes / 20) : bytes;
 }
 
@@ -57,6 +60,26 @@ static waking sleep_until(gc_cycles *cycles, uint64_t deadline_ns)
     return cycles->quitting ? QUITTING : wanted ? WOKEN : TIMED_OUT;
 }
 
+static bool shares_cpus(const gc_heap *heap)
+{
+    return gc_peek(&heap->world.thread_count) >= heap->sizes.cpus;
+}
+
+void gc_background_pace(gc_heap *heap, bool has_time)
+{
+    bool *gives_way = &gc_cycles_of(heap)->marking.gives_way, should = has_time && shares_cpus(heap);
+    if (gc_peek(gives_way) != should) /* the markers keep reading its cache line */
+        gc_poke(gives_way, should);
+}
+
+/* Nobody waits for this, since a thread that needs a span sweeps for it. */
+static void sweep(gc_heap *heap)
+{
+    while (gc_sweep_some(&gc_cycles_of(heap)->spans))
+        if (shares_cpus(heap))
+            sched_yield();
+}
+
 static void advance_cycle(gc_heap *heap)
 {
     gc_cycles *cycles = gc_cycles_of(heap);
@@ -68,7 +91,7 @@ static void advance_cycle(gc_heap *heap)
     }
     gc_poke(&cycles->wants_finish, false);
     gc_cycle_try_clear(heap);
-    gc_sweep_finish(&cycles->spans);
+    sweep(heap);
 }
 
 static void *run(void *argument)

@@ -156,6 +156,7 @@ static void terminate_sweep(gc_heap *heap, gc_reason reason)
     size_t spare_cpus =
         gc_max(gc_excess(heap->sizes.cpus, heap->world.running), heap->sizes.cpus / BACKGROUND_SHARE);
     gc_poke(&cycles->background_threads, gc_clamp(spare_cpus, 1, heap->sizes.parallel_threads));
+    gc_background_pace(heap, !reason.forced && !reason.out_of_room);
     gc_publish(&cycles->phase, GC_MARKING);
     gc_pause_end(heap, &pause);
     cycles->report.sweep_termination_ns = pause.report.duration_ns;

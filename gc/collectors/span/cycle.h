@@ -8,6 +8,8 @@
  * Any thread may take a cycle to its next step, so none waits for another to be scheduled. Pauses are best
  * left to a mutator that is allocating, as that is one thread less to stop and wake.
  *
+ * While the marking is well ahead of the pacer, the background gives its CPU to any thread that wants it.
+ *
  *   - Whatever was reachable at the first pause gets marked: all roots are read then, and afterwards
  *     each store logs what it overwrites. So a root needs no barrier and no second look.
  *   - Objects made while marking are born marked, and are never scanned.
@@ -61,7 +63,6 @@ typedef struct {
 /* The collector's part of a thread. */
 typedef struct {
     gc_span_allocator allocator;
-    size_t logged;
     gc_ref log[GC_LOG_ENTRIES]; /* what the marker must not miss */
 
     /* For early free. */
@@ -96,6 +97,8 @@ void gc_flush_log(gc_thread *thread);
 
 void gc_background_wake(gc_heap *heap);
 void gc_background_stop(gc_heap *heap);
+/* Tells the background markers whether there is time to give way to the program's threads. */
+void gc_background_pace(gc_heap *heap, bool has_time);
 /* Gives back free pages beyond `keep_bytes`, for `most_ns` at most. False if there are more to give. */
 bool gc_release_pages(gc_heap *heap, size_t keep_bytes, uint64_t most_ns);
 

@@ -45,7 +45,7 @@ static void reuse_next(gc_thread *thread, unsigned span_class, uintptr_t slot, s
     gc_buffer *buffer = &thread->mutator.buffers[span_class];
     if (slot + slot_bytes != buffer->cursor) {
         if (buffer->cursor < buffer->limit) {
-            *(gc_spare_run *)buffer->cursor = (gc_spare_run){
+            *(gc_listed_run *)buffer->cursor = (gc_listed_run){
                 gc_span_thread_of(thread)->spare_runs[span_class], buffer->limit - buffer->cursor};
             gc_span_thread_of(thread)->spare_runs[span_class] = gc_encode((gc_object *)buffer->cursor);
         }
@@ -84,10 +84,10 @@ void gc_drop_spare_runs(gc_thread *thread)
     size_t bytes = 0;
     for (unsigned span_class = GC_FIRST_SMALL_CLASS; span_class < GC_BUFFERS; span_class++) {
         for (gc_ref ref = gc_span_thread_of(thread)->spare_runs[span_class]; ref != 0;) {
-            gc_spare_run *run = (gc_spare_run *)gc_decode(ref);
+            gc_listed_run *run = (gc_listed_run *)gc_decode(ref);
             bytes += run->size_bytes;
             ref = run->next;
-            *run = (gc_spare_run){0}; /* or a walk of the heap would take it for a header */
+            *run = (gc_listed_run){0}; /* or a walk of the heap would take it for a header */
         }
         gc_span_thread_of(thread)->spare_runs[span_class] = 0;
     }
@@ -98,12 +98,7 @@ size_t gc_span_spare_bytes(gc_thread *thread)
 {
     const gc_span_allocator *allocator = &gc_span_thread_of(thread)->allocator;
     size_t bytes = gc_cache_spare_bytes(allocator->spans, &allocator->cache);
-    for (unsigned span_class = GC_FIRST_SMALL_CLASS; span_class < GC_BUFFERS; span_class++) {
-        for (gc_ref ref = gc_span_thread_of(thread)->spare_runs[span_class]; ref != 0;) {
-            const gc_spare_run *run = (gc_spare_run *)gc_decode(ref);
-            bytes += run->size_bytes;
-            ref = run->next;
-        }
-    }
+    for (unsigned span_class = GC_FIRST_SMALL_CLASS; span_class < GC_BUFFERS; span_class++)
+        bytes += gc_listed_bytes(gc_span_thread_of(thread)->spare_runs[span_class]);
     return bytes;
 }

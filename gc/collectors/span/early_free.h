@@ -11,26 +11,10 @@
 
 #include "gc/collectors/span/cycle.h"
 
-typedef struct {
-    gc_ref next;
-    uint32_t size_bytes;
-} gc_spare_run;
-
 void gc_span_free_early(gc_thread *thread, gc_object *object);
 /* Before the thread's cache is flushed. */
 void gc_drop_spare_runs(gc_thread *thread);
 /* In the runs that wait, and those of its spans that are not yet opened. */
 size_t gc_span_spare_bytes(gc_thread *thread);
-
-/* Makes the latest spare run current, if there is one. */
-GC_INLINE void gc_resume_spare_run(gc_thread *thread, unsigned span_class)
-{
-    gc_spare_run *run = (gc_spare_run *)gc_decode(gc_span_thread_of(thread)->spare_runs[span_class]);
-    if (run == NULL)
-        return;
-    gc_span_thread_of(thread)->spare_runs[span_class] = run->next;
-    thread->mutator.buffers[span_class] = (gc_buffer){(uintptr_t)run, (uintptr_t)run + run->size_bytes};
-    *run = (gc_spare_run){0};
-}
 
 #endif

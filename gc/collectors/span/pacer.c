@@ -128,6 +128,11 @@ uint64_t gc_pacer_debt(const gc_pacer *pacer, size_t used_bytes, uint64_t work_d
     return gc_excess((uint64_t)due, work_done);
 }
 
+size_t gc_pacer_lead_bytes(const gc_pacer *pacer)
+{
+    return scale(pacer->end_bytes - pacer->start_bytes, HEAD_START / 2);
+}
+
 static void fill_bucket(gc_pacer *pacer, gc_heap *heap, uint64_t waited_ns)
 {
     uint64_t process_ns = gc_process_clock_ns(), collector_ns = gc_collector_ns(heap);

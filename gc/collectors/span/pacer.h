@@ -48,6 +48,8 @@ void gc_pacer_init(gc_pacer *pacer, const gc_marking *marking);
 void gc_pacer_begin(gc_pacer *pacer, gc_heap *heap, bool forced);
 /* The work to be done before the heap may grow to `used_bytes`; UINT64_MAX for all of it. */
 uint64_t gc_pacer_debt(const gc_pacer *pacer, size_t used_bytes, uint64_t work_done);
+/* A marking that would owe nothing even after so much more allocation is well ahead. */
+size_t gc_pacer_lead_bytes(const gc_pacer *pacer);
 /* Whether the spans had much room left unused when the last cycle began. */
 bool gc_pacer_finds_sparse(const gc_pacer *pacer, const gc_heap *heap);
 void gc_pacer_end(gc_pacer *pacer, gc_heap *heap, gc_pacer_input cycle);

@@ -61,6 +61,8 @@ static bool keep_pace(gc_thread *thread, size_t bytes)
         start_cycle(thread, started);
     }
     pay_debt(thread, bytes);
+    if (gc_is_marking(&thread->mutator))
+        gc_background_pace(heap, debt_of(thread, bytes + gc_pacer_lead_bytes(&cycles->pacer)) == 0);
 
     /* While references are being cleared only new spans can be had, and a sparse heap needs no more. */
     if (gc_phase_of(heap) == GC_CLEARING &&
@@ -132,9 +134,8 @@ static gc_object *allocate(gc_thread *thread, gc_request request)
 {
     gc_span_allocator *allocator = &gc_span_thread_of(thread)->allocator;
     unsigned span_class = gc_span_class(&allocator->spans->classes, request.bytes, request.has_slots);
-    const gc_buffer *buffer = &thread->mutator.buffers[span_class];
-    if (buffer->cursor >= buffer->limit)
-        gc_resume_spare_run(thread, span_class);
+    gc_open_listed_run(&thread->mutator.buffers[span_class],
+                       &gc_span_thread_of(thread)->spare_runs[span_class]);
     gc_object *object = gc_span_allocate_cached(allocator, span_class);
     return object != NULL ? object : allocate_from_heap(thread, request);
 }
@@ -205,6 +206,8 @@ static void attach(gc_thread *thread)
                            &cycles->shared_cache);
     gc_set_barrier(thread,
                    (gc_barrier){.parts = gc_phase_of(thread->heap) == GC_MARKING ? GC_BARRIER_SNAPSHOT : 0});
+    thread->mutator.log_top = gc_span_thread_of(thread)->log;
+    thread->mutator.log_limit = thread->mutator.log_top + GC_LOG_ENTRIES;
     const gc_config *config = &thread->heap->config;
     thread->mutator.frees_early = config->early_free;
     thread->mutator.least_renewed_bytes =

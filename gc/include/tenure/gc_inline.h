@@ -19,6 +19,12 @@ typedef struct {
     uintptr_t cursor, limit;
 } gc_buffer;
 
+/* Zeroed memory that waits to become a buffer. This is written over its first bytes. */
+typedef struct {
+    gc_ref next;
+    uint32_t size_bytes;
+} gc_listed_run;
+
 struct gc_layout {
     uint32_t header;
     uint32_t buffer;       /* of an instance; of an array, what to add to its size class's */
@@ -49,11 +55,13 @@ struct gc_mutator {
     bool stop_requested;
     bool frees_early;
     gc_barrier barrier;
+    gc_ref *log_top, *log_limit; /* for GC_BARRIER_SNAPSHOT: where overwritten references go */
     gc_handle handle_top, handle_limit;
     uint64_t allocated_objects;
     uint64_t freed_bytes, freed_objects; /* early, and not yet in the heap's totals */
     size_t least_renewed_bytes;          /* SIZE_MAX where every free or allocation must be seen */
     gc_buffer buffers[GC_BUFFERS];
+    gc_ref next_runs[GC_BUFFERS]; /* for each buffer, a list of those to follow it */
 };
 
 gc_object *gc_allocate_slowly(gc_mutator *mutator, const gc_layout *layout, uint32_t length);
@@ -101,16 +109,29 @@ GC_INLINE size_t gc_layout_size(const gc_layout *layout, uint32_t length)
     return (layout->base_bytes + (size_t)length * layout->element_bytes + 7) & ~(size_t)7;
 }
 
+/* If the buffer is used up, gives it the list's first run. False if it did not. */
+GC_INLINE bool gc_open_listed_run(gc_buffer *buffer, gc_ref *list)
+{
+    gc_listed_run *run = (gc_listed_run *)gc_decode(*list);
+    if (run == NULL || buffer->cursor < buffer->limit)
+        return false;
+    *list = run->next;
+    buffer->cursor = (uintptr_t)run;
+    buffer->limit = (uintptr_t)run + run->size_bytes;
+    __builtin_memset(run, 0, sizeof *run);
+    return true;
+}
+
 GC_INLINE gc_object *gc_bump(gc_mutator *mutator, const gc_layout *layout, uint32_t index, size_t bytes)
 {
     gc_buffer *buffer = &mutator->buffers[index];
+    while (GC_UNLIKELY(buffer->cursor + bytes > buffer->limit))
+        if (!gc_open_listed_run(buffer, &mutator->next_runs[index]))
+            return NULL;
     gc_object *object = (gc_object *)buffer->cursor;
-    uintptr_t end = buffer->cursor + bytes;
-    if (GC_UNLIKELY(end > buffer->limit))
-        return NULL;
     if (object == NULL)
         __builtin_unreachable(); /* spares the caller a second test */
-    buffer->cursor = end;
+    buffer->cursor += bytes;
     mutator->allocated_objects++;
     object->header = layout->header;
     return object;
@@ -198,12 +219,24 @@ GC_INLINE bool gc_is_logged(const uint64_t *logged_slots, const void *slot)
     return __atomic_load_n(&logged_slots[bit / 64], __ATOMIC_ACQUIRE) >> bit % 64 & 1;
 }
 
-/* Spares most stores the call. */
-GC_INLINE bool gc_barrier_has_work(const gc_barrier *barrier, const gc_ref *slot)
+/* False if the log is full. */
+GC_INLINE bool gc_try_log_value(gc_mutator *mutator, gc_ref ref)
 {
+    if (ref == 0)
+        return true;
+    if (GC_UNLIKELY(mutator->log_top == mutator->log_limit))
+        return false;
+    *mutator->log_top++ = ref;
+    return true;
+}
+
+/* Spares most stores the call. */
+GC_INLINE bool gc_try_barrier(gc_mutator *mutator, const gc_ref *slot)
+{
+    const gc_barrier *barrier = &mutator->barrier;
     if (barrier->parts == GC_BARRIER_SNAPSHOT)
-        return __atomic_load_n(slot, __ATOMIC_RELAXED) != 0;
-    return barrier->parts != GC_BARRIER_LOG_SLOT || !gc_is_logged(barrier->logged_slots, slot);
+        return gc_try_log_value(mutator, __atomic_load_n(slot, __ATOMIC_ACQUIRE));
+    return barrier->parts == GC_BARRIER_LOG_SLOT && gc_is_logged(barrier->logged_slots, slot);
 }
 
 GC_INLINE void gc_store(gc_mutator *mutator, gc_ref *slot, gc_object *value)
@@ -213,7 +246,7 @@ GC_INLINE void gc_store(gc_mutator *mutator, gc_ref *slot, gc_object *value)
         if (barrier->parts == GC_BARRIER_CARDS) {
             if ((uintptr_t)value - 1 < barrier->young_end - 1) /* NULL wraps round */
                 gc_dirty_card(&barrier->cards, (uintptr_t)slot);
-        } else if (gc_barrier_has_work(barrier, slot)) {
+        } else if (!gc_try_barrier(mutator, slot)) {
             gc_run_barrier(mutator, slot, value);
         }
     }
@@ -222,7 +255,10 @@ GC_INLINE void gc_store(gc_mutator *mutator, gc_ref *slot, gc_object *value)
 
 GC_INLINE gc_scope gc_scope_open(gc_mutator *mutator)
 {
-    return (gc_scope){mutator, mutator->handle_top, mutator->handle_limit};
+    /* Else the two are read as one vector, which has to wait for gc_hold's narrower store to reach the cache.
+     */
+    gc_handle top = __atomic_load_n(&mutator->handle_top, __ATOMIC_RELAXED);
+    return (gc_scope){mutator, top, mutator->handle_limit};
 }
 
 static inline void gc_scope_close(gc_scope *scope)
