@@ -28,13 +28,13 @@
     OPERATION("abs", "([FD]*", abs), {"abs", "([IJ]*", HINT_integer_abs, 0},                        \
     OPERATION("sqrt", "*", sqrt), OPERATION("floor", "*", floor), OPERATION("ceil", "*", ceil),     \
     OPERATION("rint", "*", rint), OPERATION("multiplyHigh", "*", multiply_high)
-#define BITS                                                                                        \
+#define INTEGERS                                                                                    \
     OPERATION("bitCount", "*", bit_count), OPERATION("reverseBytes", "*", reverse_bytes),           \
     OPERATION("numberOfLeadingZeros", "*", leading_zeros),                                          \
-    OPERATION("numberOfTrailingZeros", "*", trailing_zeros)
+    OPERATION("numberOfTrailingZeros", "*", trailing_zeros), {"toString", "([IJ])*", HINT_number_to_string, 0}
 #define BUILDER                                                                                     \
     {"append", "(C)*", HINT_append_char, 0}, ROW("charAt", builder_char_at),                        \
-    {"append", "(Ljava/lang/String;)*", HINT_append_string, 0}
+    {"append", "(Ljava/lang/String;)*", HINT_append, 0}, {"append", "([IJ])*", HINT_append, 0}
 
 /* The letter after "get" or "put" starts the name of a type. */
 #define PLACE "(Ljava/lang/Object;J"
@@ -55,8 +55,8 @@ static const hinted_class hints[] = {
                       ROW("isInterface", folded), ROW("isPrimitive", folded), ROW("getSuperclass", superclass))},
     {"java/lang/Math", ROWS(EXACT_MATH, ROW("pow", power), {"*", "([FD]*", HINT_reader, 0})},
     {"java/lang/StrictMath", ROWS(EXACT_MATH)},
-    {"java/lang/Integer", ROWS(BITS)},
-    {"java/lang/Long", ROWS(BITS)},
+    {"java/lang/Integer", ROWS(INTEGERS)},
+    {"java/lang/Long", ROWS(INTEGERS)},
     {"java/lang/Float", ROWS(OPERATION("floatToRawIntBits", "*", reinterpret),
                              OPERATION("intBitsToFloat", "*", reinterpret))},
     {"java/lang/Double", ROWS(OPERATION("doubleToRawLongBits", "*", reinterpret),
@@ -64,6 +64,7 @@ static const hinted_class hints[] = {
     {"java/lang/Character", ROWS({"[it][so]*", "([CI])[ZCI]", HINT_ascii_table, 0})},
     {JAVA_STRING, ROWS({"length", "()I", HINT_string_length, 0}, ROW("charAt", string_char_at),
                        ROW("hashCode", string_hash), ROW("equals", string_equals), ROW("substring", substring),
+                       ROW("compareTo", string_compare),
                        {"*", "(*)[IZ]", HINT_reader, 0})},
     {"java/lang/StringUTF16", ROWS(ROW("getChar", get_wide_char), ROW("putChar", put_wide_char),
                                    {"compress", "(?CI?BII)I", HINT_change_width, 0})},

@@ -68,6 +68,7 @@ public class HotGuessedCalls {
         });
     }
 
+    @SuppressWarnings("unchecked")
     static void strings() throws Throwable {
         widen("equals", 64, i -> text(i).equals(i == 9 ? objects : text(i / 8) == null ? null : new String(text(i / 8).toCharArray())));
         widen("substring", 800, i -> {
@@ -75,6 +76,14 @@ public class HotGuessedCalls {
             return List.of(part, part == text(i / 100), part.equals("01"));
         });
         widen("append", 64, i -> new StringBuilder(i < 0 ? 30 : i).append(text(i)).append(text(i / 8)).toString());
+        widen("compareTo", 65, i -> ((Comparable<Object>) (Object) text(i)).compareTo(i == 64 ? objects : text(i / 8)));
+        widen("concatenate", 80, i -> "<" + text(i) + (char) (i * 4 + 70) + ", " + edge(i / 8, 0, 3) + (byte) i + text(i + 1));
+        widen("long recipe", 3, i -> "\1" + i + "\u00e9\0" + i + "\2");
+        widen("numbers", 60, i -> {
+            long near = i == 59 ? Long.MIN_VALUE : i == 58 ? Long.MAX_VALUE : (long) Math.pow(10, i / 3) + i % 3 - 1;
+            return List.of(Long.toString(near), Integer.toString((int) -near), "" + -near,
+                new StringBuilder(Math.max(0, i)).append(near).append((int) near).toString());
+        });
         widen("from chars", 7, i -> new String(text(i).toCharArray()).equals(text(i)));
     }
 
@@ -82,6 +91,8 @@ public class HotGuessedCalls {
         widen("isAssignableFrom", 169, i -> CLASSES[Math.max(0, i) % 13].isAssignableFrom(CLASSES[Math.max(0, i) / 13]));
         Object[] values = {"", null, 1, ints, TEXTS, objects};
         widen("isInstance", 78, i -> CLASSES[Math.max(0, i) % 13].isInstance(values[Math.max(0, i) / 13]));
+        Object[] keys = {new Object(), "", 1, ints, Thread.State.NEW, List.of(), new Thread(), 2L, String.class};
+        widen("hashCode", 9, i -> keys[Math.max(0, i)].hashCode() == System.identityHashCode(keys[Math.max(0, i)]));
         widen("getSuperclass", 13, i -> String.valueOf(CLASSES[i < 0 ? 1 : i].getSuperclass()));
     }
 

@@ -277,11 +277,12 @@ void call_dispatched(builder *b, call_site *call, const vm_dispatch *dispatch, v
                      vm_method *method);
 void call_handle_primitive(builder *b, call_site *call, vm_method *primitive);
 
-/* ---- intrinsics.c and unsafe.c: false, having had no effect, if they leave the call to others ---- */
+/* ---- Intrinsics: false, having had no effect, if they leave the call to others ---- */
 
 bool build_intrinsic(builder *b, call_site *call, vm_method *target);
 /* For an intrinsic that returns whether a condition holds. */
 bool give_outcome(builder *b, call_site *call, condition c, double probability);
+bool build_concatenation(builder *b, call_site *call, bc_member_ref site, vm_method *target);
 bool build_unsafe(builder *b, call_site *call, const vm_method *target, const struct compiler_hint *hint);
 
 /* ---- exceptions.c ---- */

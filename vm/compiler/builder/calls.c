@@ -185,7 +185,7 @@ void build_call(builder *b)
 
     if (words[WORD_OPERANDS].is_dispatched)
         call_dispatched(b, &call, dispatch_of(b), resolved(b, ref.class_index), resolved(b, index));
-    else
+    else if (opcode != BC_OP_invokedynamic || !build_concatenation(b, &call, ref, words[WORD_TARGET].pointer))
         call_method(b, &call, words[WORD_TARGET].pointer);
     push_joined(b, call.returns);
 }

@@ -31,7 +31,7 @@ static vm_method *target_by_hierarchy(builder *b, const ir_node *receiver, const
     return is_leaf_class(b, class) ? target : NULL;
 }
 
-static void call_any(builder *b, call_site *call, const vm_dispatch *dispatch, const vm_method *method)
+static void call_any(builder *b, call_site *call, const vm_dispatch *dispatch, vm_method *method)
 {
     ir_node *class = class_address(b, call->arguments[0]), *target;
     if (dispatch->selector) {
@@ -40,6 +40,13 @@ static void call_any(builder *b, call_site *call, const vm_dispatch *dispatch, c
     } else {
         target = load_immutable(
             b, 'J', class, offsetof(vm_class, vtable) + (size_t)dispatch->vtable_index * sizeof(vm_method *));
+    }
+    /* Many classes inherit hashCode, and it has no compiled code to call. */
+    if (method->intrinsic && method->owner == vm.object_class) {
+        path *overridden = NULL;
+        branch(b, compare(IR_EQ, target, address_constant(b, method)), 0.5, &overridden);
+        call_method(b, call, method);
+        resume(b, overridden);
     }
     call_address(b, call, target, method);
 }

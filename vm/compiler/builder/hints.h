@@ -5,14 +5,15 @@
 #include "vm/compiler/ir/ir.h"
 
 // clang-format off
-/* Each is build_NAME in builder/intrinsics.c, text.c or copies.c. */
+/* Each is build_NAME in a file that includes intrinsics.h. */
 #define COMPILER_INTRINSICS(X)                                                                      \
     X(operation) X(integer_abs) X(folded) X(ascii_table) X(reader) X(first_argument) X(is_constant)           \
     X(get_class) X(identity_hash) X(current_thread) X(caller_class) X(is_instance) X(new_instance)  \
     X(new_array) X(refers_to) X(keep_alive) X(fence)                                                \
     X(string_length) X(string_char_at) X(string_hash) X(string_equals) X(append_char) X(builder_char_at) \
-    X(get_wide_char) X(put_wide_char) X(substring) X(builder_to_string) X(append_string) X(change_width) \
-    X(array_copy) X(copy_of) X(clone) X(power) X(is_assignable) X(superclass)
+    X(get_wide_char) X(put_wide_char) X(substring) X(builder_to_string) X(append) X(change_width) \
+    X(array_copy) X(copy_of) X(clone) X(power) X(is_assignable) X(superclass) \
+    X(string_compare) X(number_to_string)
 // clang-format on
 
 #define AS_HINT(name) HINT_##name,

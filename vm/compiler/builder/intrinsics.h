@@ -5,6 +5,7 @@
 #include "vm/compiler/builder/builder.h"
 #include "vm/compiler/builder/hints.h"
 
+#define JAVA_BUILDER "java/lang/AbstractStringBuilder"
 #define KNOWN_FIELD(class, name) KNOWN_NAME("field " class " " name, known_field(class, name))
 
 #define INTRINSIC(name)                                                                          \
@@ -38,5 +39,11 @@ typedef struct {
 condition has_room(builder *b, position from, position to, ir_node *count);
 /* The caller has checked the bounds, the count and the classes. */
 void copy_elements(builder *b, char type, position from, position to, ir_node *count);
+
+/* ---- text.c. The first two expect Latin-1. ---- */
+
+ir_node *latin1_of_string(builder *b, ir_node *string, path **others); /* its bytes */
+position end_of_latin1_builder(builder *b, ir_node *object, path **others);
+ir_node *string_of_latin1(builder *b, ir_node *bytes);
 
 #endif

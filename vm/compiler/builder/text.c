@@ -4,7 +4,6 @@
 #include "vm/objects/object.h"
 #include "vm/objects/steps.h"
 
-#define JAVA_BUILDER "java/lang/AbstractStringBuilder"
 #define BYTES(array) ARRAY_ELEMENTS(uint8_t, array)
 
 typedef struct {
@@ -144,14 +143,50 @@ INTRINSIC(string_equals)
     return give(b, call, join(b, inner.returns));
 }
 
-static ir_node *new_latin1(builder *b, position from, ir_node *count)
+ir_node *latin1_of_string(builder *b, ir_node *string, path **others)
 {
-    ir_node *bytes = allocate(b, vm.primitive_arrays['B'], count);
-    copy_elements(b, 'B', from, (position){bytes, int_constant(b, 0)}, count);
+    expect(b, compare(IR_NE, string, null_constant(b)), others);
+    return expect_latin1(b, TEXT_OF(JAVA_STRING, string), others);
+}
+
+position end_of_latin1_builder(builder *b, ir_node *object, path **others)
+{
+    ir_node *bytes = expect_latin1(b, TEXT_OF(JAVA_BUILDER, object), others);
+    return (position){bytes, load_field(b, KNOWN_FIELD(JAVA_BUILDER, "count"), object)};
+}
+
+static int32_t compare_latin1(gc_object *x, gc_object *y, uint32_t count)
+{
+    return chars_difference((vm_chars){BYTES(x), count, false}, (vm_chars){BYTES(y), count, false})
+               ?: (int32_t)(gc_array_length(x) - gc_array_length(y));
+}
+
+INTRINSIC(string_compare)
+{
+    if (!is_worth_expanding(b))
+        return call_reader(b, call, target);
+    path *others = NULL;
+    expect(b, class_test(IR_HAS_CLASS, a[1], vm.string_class), &others);
+    ir_node *x = latin1_of_string(b, a[0], &others), *y = latin1_of_string(b, a[1], &others);
+    ir_node *count = pure(b, IR_min, IR_INT, array_length(b, x), array_length(b, y));
+    expect(b, compare(IR_LE, count, int_constant(b, STEP_LENGTH)), &others);
+    return give_or_call(b, call, call_leaf_reader(b, compare_latin1, IR_INT, IR_INPUTS(x, y, count)), others,
+                        target);
+}
+
+ir_node *string_of_latin1(builder *b, ir_node *bytes)
+{
     ir_node *string = allocate(b, vm.string_class, NULL);
     store_field(b, KNOWN_FIELD(JAVA_STRING, "value"), string, bytes);
     store_field(b, KNOWN_FIELD(JAVA_STRING, "coder"), string, int_constant(b, 0));
     return string;
+}
+
+static ir_node *new_latin1(builder *b, position from, ir_node *count)
+{
+    ir_node *bytes = allocate(b, vm.primitive_arrays['B'], count);
+    copy_elements(b, 'B', from, (position){bytes, int_constant(b, 0)}, count);
+    return string_of_latin1(b, bytes);
 }
 
 /* Java gives an existing string for an empty or whole result. */
@@ -160,7 +195,7 @@ INTRINSIC(substring)
     if (!is_worth_expanding(b))
         return false;
     path *others = NULL;
-    position from = {expect_latin1(b, TEXT_OF(JAVA_STRING, a[0]), &others), a[1]};
+    position from = {latin1_of_string(b, a[0], &others), a[1]};
     ir_node *length = array_length(b, from.array);
     ir_node *count = arithmetic(b, IR_isub, call->count == 3 ? a[2] : length, from.index);
     expect(b, has_room(b, from, from, count), &others);
@@ -174,27 +209,11 @@ INTRINSIC(builder_to_string)
     if (!is_worth_expanding(b))
         return false;
     path *others = NULL;
-    position from = {expect_latin1(b, TEXT_OF(JAVA_BUILDER, a[0]), &others), int_constant(b, 0)};
-    ir_node *count = load_field(b, KNOWN_FIELD(JAVA_BUILDER, "count"), a[0]);
+    position end = end_of_latin1_builder(b, a[0], &others), from = {end.array, int_constant(b, 0)};
+    ir_node *count = end.index;
     expect(b, has_room(b, from, from, count), &others);
     expect(b, compare(IR_NE, count, int_constant(b, 0)), &others);
     return give_or_call_writer(b, call, new_latin1(b, from, count), others, target);
-}
-
-INTRINSIC(append_string)
-{
-    if (!is_worth_expanding(b))
-        return false;
-    path *others = NULL;
-    const vm_field *count_field = KNOWN_FIELD(JAVA_BUILDER, "count");
-    expect(b, compare(IR_NE, a[1], null_constant(b)), &others);
-    position from = {expect_latin1(b, TEXT_OF(JAVA_STRING, a[1]), &others), int_constant(b, 0)};
-    position to = {expect_latin1(b, TEXT_OF(JAVA_BUILDER, a[0]), &others), load_field(b, count_field, a[0])};
-    ir_node *count = array_length(b, from.array);
-    branch(b, has_room(b, from, to, count), 0.95, &others);
-    copy_elements(b, 'B', from, to, count);
-    store_field(b, count_field, a[0], arithmetic(b, IR_iadd, to.index, count));
-    return give_or_call_writer(b, call, a[0], others, target);
 }
 
 /* Each of these says whether every character fitted. */
