@@ -6,20 +6,40 @@ static bool has_own_text(const bc_class *class, uint32_t index)
     return class->tags[index] == BC_CONSTANT_UTF8 && class->operands[index] < BC_SHARED_TEXT;
 }
 
-/* Returns the room that the texts which are not shared need. */
+enum { BATCH_LENGTH = 64 };
+
+/* For the constants from `first` to before `end`. Returns the room that the texts which are not shared need.
+ */
+static size_t share_batch(bc_class *class, uint32_t first, uint32_t end, bc_text_pool *pool, bool adds)
+{
+    uint16_t indices[BATCH_LENGTH + 1];
+    uint32_t hashes[BATCH_LENGTH], count = 0;
+    for (uint32_t index = first; index < end; index++) {
+        indices[count] = (uint16_t)index;
+        count += class->tags[index] == BC_CONSTANT_UTF8;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        hashes[i] = bc_text_pool_hash(pool, bc_utf8_at(class, indices[i]));
+
+    size_t own_bytes = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bc_text text = bc_utf8_at(class, indices[i]);
+        uint32_t offset = bc_text_pool_find(pool, text, hashes[i], adds);
+        if (offset != 0)
+            class->operands[indices[i]] = BC_SHARED_TEXT | offset;
+        else
+            own_bytes += bc_stored_text_bytes(text);
+    }
+    return own_bytes;
+}
+
 static size_t share_texts(bc_class *class, bc_text_pool *pool, bool adds)
 {
     size_t own_bytes = 0;
     class->texts[1] = pool->texts;
-    for (uint32_t i = 1; i < class->constant_count; i++) {
-        if (class->tags[i] != BC_CONSTANT_UTF8)
-            continue;
-        bc_text text = bc_utf8_at(class, (uint16_t)i);
-        uint32_t offset = bc_text_pool_find(pool, text, adds);
-        if (offset != 0)
-            class->operands[i] = BC_SHARED_TEXT | offset;
-        else
-            own_bytes += bc_stored_text_bytes(text);
+    for (uint32_t first = 0, end; first < class->constant_count; first = end) {
+        end = first + BATCH_LENGTH < class->constant_count ? first + BATCH_LENGTH : class->constant_count;
+        own_bytes += share_batch(class, first, end, pool, adds);
     }
     return own_bytes;
 }

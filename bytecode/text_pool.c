@@ -3,7 +3,7 @@
 #include "bytecode/hash_table.h"
 #include <stdlib.h>
 
-enum { FIRST_SLOT_COUNT = 1 << 12, OFFSET_MASK = BC_TEXT_POOL_MOST_BYTES - 1 };
+enum { FIRST_SLOT_COUNT = 1 << 13, USUAL_SLOT_COUNT = 1 << 16, OFFSET_MASK = BC_TEXT_POOL_MOST_BYTES - 1 };
 
 void bc_store_text(uint8_t *place, bc_text text)
 {
@@ -27,7 +27,9 @@ static uint32_t *slot_of(const bc_text_pool *pool, bc_text text, uint32_t hash)
 static void grow(bc_text_pool *pool)
 {
     free(pool->slots);
-    pool->slot_count = pool->slot_count == 0 ? FIRST_SLOT_COUNT : 2 * pool->slot_count;
+    pool->slot_count = pool->slot_count == 0                 ? FIRST_SLOT_COUNT
+                       : pool->slot_count < USUAL_SLOT_COUNT ? USUAL_SLOT_COUNT
+                                                             : 2 * pool->slot_count;
     size_t size_bytes = pool->slot_count * sizeof *pool->slots;
     pool->slots = memset(bc_reallocate(NULL, size_bytes), 0, size_bytes);
     for (uint32_t offset = sizeof(uint16_t); offset < pool->used_bytes;) {
@@ -38,11 +40,19 @@ static void grow(bc_text_pool *pool)
     }
 }
 
-uint32_t bc_text_pool_find(bc_text_pool *pool, bc_text text, bool adds)
+uint32_t bc_text_pool_hash(const bc_text_pool *pool, bc_text text)
+{
+    uint32_t hash = bc_hash_bytes(text.chars, text.length);
+    if (pool->slots != NULL)
+        __builtin_prefetch(&pool->slots[hash & (pool->slot_count - 1)]);
+    return hash;
+}
+
+uint32_t bc_text_pool_find(bc_text_pool *pool, bc_text text, uint32_t hash, bool adds)
 {
     if (pool->count >= pool->slot_count / 4 * 3)
         grow(pool);
-    uint32_t hash = bc_hash_bytes(text.chars, text.length), *slot = slot_of(pool, text, hash);
+    uint32_t *slot = slot_of(pool, text, hash);
     if (*slot == 0 && adds && bc_stored_text_bytes(text) <= pool->capacity_bytes - pool->used_bytes) {
         bc_store_text(pool->texts + pool->used_bytes, text);
         *slot = (hash & ~OFFSET_MASK) | (pool->used_bytes + sizeof(uint16_t));

@@ -22,16 +22,19 @@ static inline uint32_t bc_stored_text_bytes(bc_text text)
 
 void bc_store_text(uint8_t *place, bc_text text);
 
+/* Begins a search, and gives its hash. The table is seldom in the cache, so begin several before ending one.
+ */
+uint32_t bc_text_pool_hash(const bc_text_pool *pool, bc_text text);
 /* The offset of the text's first character in `texts`. It is 0 if the text is absent, and either `adds` is
  * false or there is no room. */
-uint32_t bc_text_pool_find(bc_text_pool *pool, bc_text text, bool adds);
+uint32_t bc_text_pool_find(bc_text_pool *pool, bc_text text, uint32_t hash, bool adds);
 /* Leaves `texts` to its owner. */
 void bc_text_pool_free(bc_text_pool *pool);
 
 /* Makes a class independent of the file that it was parsed from, and terminates its texts. Those that the
  * pool has, or takes, are shared; the others and the rest of the file are copied to the arena. */
-void bc_class_detach(bc_arena *arena, const bc_class *class, bc_bytes file, bc_text_pool *pool, bool adds);
+void bc_class_detach(bc_arena *arena, const bc_class *parsed, bc_bytes file, bc_text_pool *pool, bool adds);
 /* The same, sooner: it shares nothing, and copies the whole file. */
-void bc_class_detach_whole(bc_arena *arena, const bc_class *class, bc_bytes file);
+void bc_class_detach_whole(bc_arena *arena, const bc_class *parsed, bc_bytes file);
 
 #endif

@@ -81,7 +81,8 @@ START_TEST(texts_keep_their_places_while_the_table_grows)
     for (uint32_t i = 0; i < 2 * COUNT; i++) {
         char name[16];
         snprintf(name, sizeof name, "%.0u", i % COUNT); /* the first is empty */
-        uint32_t offset = bc_text_pool_find(&pool, bc_text_of(name), true);
+        bc_text text = bc_text_of(name);
+        uint32_t offset = bc_text_pool_find(&pool, text, bc_text_pool_hash(&pool, text), true);
         offsets[i % COUNT] = i < COUNT ? offset : offsets[i % COUNT];
         ck_assert(offset != 0 && offset == offsets[i % COUNT] && strcmp((char *)room + offset, name) == 0);
     }

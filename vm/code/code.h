@@ -101,6 +101,7 @@ typedef struct vm_code {
     uint32_t site_count, handler_count;
     uint16_t exception_slot; /* where a handler expects its exception */
     uint16_t lock_slot;      /* holds a synchronized method's monitor */
+    uint16_t next_to_link;   /* a guess at a site, on which threads race */
     bool may_free_early;
     bool checks_locking; /* see frame_locks.h */
     vm_word words[];

@@ -244,9 +244,20 @@ static const void *link_allocation(const linker *l)
     return quicken_once_initialized(l, early_free_is_eager() ? OP_new_slowly : OP_new, class);
 }
 
+/* Instructions are mostly linked in their order, which spares a search. */
+static const vm_site *site_to_link(const vm_frame *frame)
+{
+    vm_code *code = (vm_code *)frame->method->code;
+    uint16_t guess = __atomic_load_n(&code->next_to_link, __ATOMIC_RELAXED);
+    bool is_right = guess < code->site_count && code->words + code->sites[guess].word == frame->pc;
+    const vm_site *site = is_right ? &code->sites[guess] : frame_site(frame);
+    __atomic_store_n(&code->next_to_link, (uint16_t)(site + 1 - code->sites), __ATOMIC_RELAXED);
+    return site;
+}
+
 const void *link_instruction(vm_thread *thread, vm_frame *frame)
 {
-    const vm_site *site = frame_site(frame);
+    const vm_site *site = site_to_link(frame);
     const uint8_t *bytecode = bc_member_code(frame->method->source).bytes.data + site->bytecode_offset;
     linker l = {.thread = thread,
                 .frame = frame,
