@@ -6,6 +6,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bc_text_pool pool;
+static size_t reserved_bytes;
 
 /* Once the pool is full, classes keep their new texts to themselves. So it can spare scarce addresses. */
 static void reserve_pool(void)
@@ -15,10 +16,21 @@ static void reserve_pool(void)
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / SHARE_OF_ADDRESSES < size_bytes)
         size_bytes = limit.rlim_cur / SHARE_OF_ADDRESSES;
-    void *texts =
-        mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (texts != MAP_FAILED)
-        pool = (bc_text_pool){.texts = texts, .capacity_bytes = (uint32_t)size_bytes};
+    void *texts = mmap(NULL, size_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (texts != MAP_FAILED) {
+        pool.texts = texts;
+        reserved_bytes = size_bytes;
+    }
+}
+
+/* Writable memory counts against `ulimit -d` whether it is used or not, so the pool gets it in steps. */
+static void make_room(size_t size_bytes)
+{
+    enum { STEP_BYTES = 256 << 10 };
+    size_t wanted_bytes = (pool.used_bytes + size_bytes + STEP_BYTES - 1) / STEP_BYTES * STEP_BYTES;
+    if (wanted_bytes > pool.capacity_bytes && wanted_bytes <= reserved_bytes &&
+        mprotect(pool.texts, wanted_bytes, PROT_READ | PROT_WRITE) == 0)
+        pool.capacity_bytes = (uint32_t)wanted_bytes;
 }
 
 static size_t pool_bytes(void)
@@ -37,6 +49,8 @@ size_t texts_share(vm_thread *thread, bc_arena *arena, const bc_class *file, bc_
     pthread_mutex_lock(&lock);
     if (!pool.slots)
         reserve_pool();
+    if (adds)
+        make_room(bytes.length);
     size_t before_bytes = pool_bytes();
     bc_class_detach(arena, file, bytes, &pool, adds);
     size_t grown_bytes = pool_bytes() - before_bytes;
