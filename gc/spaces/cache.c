@@ -37,7 +37,7 @@ size_t gc_cache_next_span(gc_spans *spans, gc_cache *cache, unsigned span_class)
         record_objects(spans, cache->pages[span_class]);
     cache->buffers[span_class] = (gc_buffer){0};
 
-    pthread_mutex_lock(&spans->lock);
+    gc_spans_lock_for_request(spans);
     size_t page = cache->pages[span_class] = gc_spans_find_room(spans, span_class, cache->overdraft);
     size_t bytes =
         page != 0 ? colour_free_slots(spans, page, true) * spans->classes.slot_bytes[span_class] : 0;

@@ -5,8 +5,10 @@
 #include <stdio.h>
 
 /* An allocation sweeps for a span of its class before it cuts a new one, which would scatter long-lived
- * objects. But it does not sweep on and on. */
+ * objects. But it does not sweep on and on. Past the first pages it does one batch, or a few requests in a row
+ * would bear the sweep of a large heap; that still cuts only one span for each batch. */
 #define SWEEP_BATCHES_PER_REQUEST 16
+#define THOROUGHLY_SWEPT_PAGES 2048
 #define METADATA_PER_PAGE (sizeof(gc_span) + 1 + 2 * GC_PAGE_WORDS * sizeof(uint64_t))
 
 void gc_spans_init(gc_spans *spans, gc_heap *heap, uintptr_t base, uintptr_t end, size_t limit_bytes)
@@ -121,7 +123,7 @@ size_t gc_spans_find_room(gc_spans *spans, unsigned span_class, size_t overdraft
     size_t pages = gc_size_class_of(&spans->classes, span_class)->pages, dirty_count;
     uint32_t *partial = &spans->partial[span_class];
     for (int i = 0; i < SWEEP_BATCHES_PER_REQUEST && *partial == 0; i++)
-        if (!gc_sweep_batch(spans))
+        if (!gc_sweep_batch(spans) || spans->sweep_page > spans->pages.first + THOROUGHLY_SWEPT_PAGES)
             break;
 
     size_t page = *partial == 0 ? take_pages(spans, pages, overdraft, &dirty_count) : 0;
@@ -137,18 +139,19 @@ size_t gc_spans_find_room(gc_spans *spans, unsigned span_class, size_t overdraft
 uintptr_t gc_spans_reserve_large(gc_spans *spans, size_t bytes, size_t *dirty_bytes)
 {
     size_t pages = gc_pages_for(bytes), dirty_count = 0;
-    GC_LOCKED(&spans->lock);
+    gc_spans_lock_for_request(spans);
     for (size_t i = 0; i < SWEEP_BATCHES_PER_REQUEST + pages && !has_idle_pages(spans, pages); i++)
         if (!gc_sweep_batch(spans))
             break;
     size_t page = take_pages(spans, pages, 0, &dirty_count);
+    pthread_mutex_unlock(&spans->lock);
     *dirty_bytes = gc_min(dirty_count * GC_PAGE_BYTES, bytes);
     return gc_page_address(page);
 }
 
 void gc_spans_install_large(gc_spans *spans, uintptr_t address, size_t bytes, bool has_slots)
 {
-    pthread_mutex_lock(&spans->lock);
+    gc_spans_lock_for_request(spans);
     create_span(spans, gc_page_of(address), gc_pages_for(bytes), has_slots);
     gc_spans_add_used(spans, gc_align_up(bytes, GC_PAGE_BYTES));
     if (spans->records_objects)

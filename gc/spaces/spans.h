@@ -44,6 +44,7 @@ typedef struct gc_spans {
     gc_classes classes;
 
     pthread_mutex_t lock GC_CACHE_ALIGNED;
+    unsigned waiting_requests; /* for the lock */
     gc_pages pages;
     uint32_t partial[GC_BUFFERS];
     size_t sweep_page, sweep_end; /* what is left to sweep; nothing while the sweep is held back */
@@ -97,6 +98,16 @@ void gc_spans_dissolve(gc_spans *spans, size_t page);
 /* The first page of the next span, or `end`. */
 size_t gc_spans_next(const gc_spans *spans, size_t page, size_t end);
 size_t gc_span_count_live(const gc_spans *spans, size_t page);
+
+/* The lock is not fair, so a sweeper that takes it over and over must be told to let an allocation in. */
+GC_INLINE void gc_spans_lock_for_request(gc_spans *spans)
+{
+    if (pthread_mutex_trylock(&spans->lock) == 0)
+        return;
+    gc_count(&spans->waiting_requests, 1);
+    pthread_mutex_lock(&spans->lock);
+    gc_count(&spans->waiting_requests, -1);
+}
 
 GC_INLINE size_t gc_spans_used(const gc_spans *spans)
 {

@@ -75,9 +75,13 @@ void gc_background_pace(gc_heap *heap, bool has_time)
 /* Nobody waits for this, since a thread that needs a span sweeps for it. */
 static void sweep(gc_heap *heap)
 {
-    while (gc_sweep_some(&gc_cycles_of(heap)->spans))
+    gc_spans *spans = &gc_cycles_of(heap)->spans;
+    while (gc_sweep_some(spans)) {
         if (shares_cpus(heap))
             sched_yield();
+        while (gc_peek(&spans->waiting_requests) > 0 && gc_sweep_is_under_way(spans))
+            sched_yield();
+    }
 }
 
 static void advance_cycle(gc_heap *heap)
