@@ -5,10 +5,9 @@
 #include <stdio.h>
 
 /* An allocation sweeps for a span of its class before it cuts a new one, which would scatter long-lived
- * objects. But it does not sweep on and on. Past the first pages it does one batch, or a few requests in a row
- * would bear the sweep of a large heap; that still cuts only one span for each batch. */
+ * objects. But it does not sweep on and on. Past the first pages it does one batch, or a few requests in a
+ * row would bear the sweep of a large heap; that still cuts only one span for each batch. */
 #define SWEEP_BATCHES_PER_REQUEST 16
-#define THOROUGHLY_SWEPT_PAGES 2048
 #define METADATA_PER_PAGE (sizeof(gc_span) + 1 + 2 * GC_PAGE_WORDS * sizeof(uint64_t))
 
 void gc_spans_init(gc_spans *spans, gc_heap *heap, uintptr_t base, uintptr_t end, size_t limit_bytes)
@@ -121,17 +120,21 @@ static size_t take_pages(gc_spans *spans, size_t count, size_t overdraft, size_t
 size_t gc_spans_find_room(gc_spans *spans, unsigned span_class, size_t overdraft)
 {
     size_t pages = gc_size_class_of(&spans->classes, span_class)->pages, dirty_count;
-    uint32_t *partial = &spans->partial[span_class];
+    uint32_t *partial = &spans->partial[span_class], *crowded = &spans->crowded[span_class];
     for (int i = 0; i < SWEEP_BATCHES_PER_REQUEST && *partial == 0; i++)
-        if (!gc_sweep_batch(spans) || spans->sweep_page > spans->pages.first + THOROUGHLY_SWEPT_PAGES)
+        if (!gc_sweep_batch(spans) || !gc_is_thoroughly_swept(spans, spans->sweep_page))
             break;
 
-    size_t page = *partial == 0 ? take_pages(spans, pages, overdraft, &dirty_count) : 0;
+    bool has_span = *partial != 0 || (*crowded != 0 && !gc_sweep_is_under_way(spans));
+    size_t page = !has_span ? take_pages(spans, pages, overdraft, &dirty_count) : 0;
     if (page != 0) {
         create_span(spans, page, pages, span_class);
     } else if (*partial != 0) {
         page = *partial;
         gc_spans_unlist(spans, page);
+    } else if (*crowded != 0) {
+        page = *crowded;
+        *crowded = spans->records[page].next;
     }
     return page;
 }

@@ -6,7 +6,7 @@
  * bits, files the span by the result, and clears its stale `marks`.
  *
  *   - A slot of a swept span is free if it lies at or after the span's cursor and has no `live` bit.
- *   - A swept span with free slots is either in one cache or on its class's partial list.
+ *   - A swept span with free slots is in one cache, or on its class's partial or crowded list.
  *   - When marking begins every span is swept, so `marks` is all zero; when it ends no cache has one.
  *   - Where the heap `records_objects`, each object outside a cache's span has a `live` bit, swept or not. */
 #ifndef GC_SPACES_SPANS_H
@@ -39,6 +39,7 @@ typedef struct gc_spans {
     bool poisons;
     bool quarantines; /* this sweep holds dead slots back for a few more */
     bool allocates_black;
+    bool lists_crowded; /* for a heap that is swept beside its mutators */
     /* Optional. Told of each span that a thread is about to make objects in. The lock is not held. */
     void (*on_take)(struct gc_spans *spans, size_t page);
     gc_classes classes;
@@ -47,11 +48,17 @@ typedef struct gc_spans {
     unsigned waiting_requests; /* for the lock */
     gc_pages pages;
     uint32_t partial[GC_BUFFERS];
+    /* Spans with only a few holes, linked by `next` alone. They wait for the sweep to end: an allocation that
+     * used them would be back for the lock at once. */
+    uint32_t crowded[GC_BUFFERS];
     size_t sweep_page, sweep_end; /* what is left to sweep; nothing while the sweep is held back */
     size_t used_bytes;            /* slots found live, and those given to caches since */
     /* Free slots in spans that a survivor keeps: by the last whole sweep, and by the one under way. */
     size_t stranded_bytes, next_stranded_bytes;
 } gc_spans;
+
+/* In the first pages, sweeping spares no effort to fill old spans before new ones are cut. */
+#define GC_THOROUGHLY_SWEPT_PAGES 2048
 
 /* It gets up to this many times its size in addresses, so that holes cost nothing. */
 #define GC_SPAN_ADDRESS_SLACK 4
@@ -112,6 +119,11 @@ GC_INLINE void gc_spans_lock_for_request(gc_spans *spans)
 GC_INLINE size_t gc_spans_used(const gc_spans *spans)
 {
     return gc_peek(&spans->used_bytes);
+}
+
+GC_INLINE bool gc_is_thoroughly_swept(const gc_spans *spans, size_t page)
+{
+    return page < spans->pages.first + GC_THOROUGHLY_SWEPT_PAGES;
 }
 
 /* With the lock held. */

@@ -29,6 +29,14 @@ static void check_partial_list(const gc_spans *spans, unsigned span_class)
     }
 }
 
+static void check_crowded_list(const gc_spans *spans, unsigned span_class)
+{
+    for (size_t page = spans->crowded[span_class]; page != 0; page = spans->records[page].next) {
+        GC_CHECK(spans->page_classes[page] == span_class && spans->records[page].epoch == spans->epoch);
+        GC_CHECK(!spans->records[page].is_listed && gc_span_has_room(spans, page));
+    }
+}
+
 void gc_spans_check(gc_spans *spans)
 {
     GC_LOCKED(&spans->lock);
@@ -37,8 +45,10 @@ void gc_spans_check(gc_spans *spans)
     for (size_t page = spans->pages.first; (page = gc_spans_next(spans, page, end)) < end;
          page += spans->records[page].pages)
         check_span(spans, page);
-    for (unsigned span_class = 0; span_class < GC_BUFFERS; span_class++)
+    for (unsigned span_class = 0; span_class < GC_BUFFERS; span_class++) {
         check_partial_list(spans, span_class);
+        check_crowded_list(spans, span_class);
+    }
 }
 
 const char *gc_spans_fault_in(const gc_spans *spans, const gc_object *object)

@@ -6,6 +6,7 @@
 
 /* A few microseconds' work: the longest that the lock is held. */
 #define SPANS_PER_BATCH 64
+#define CROWDED_RATIO 4 /* live slots for each free one */
 #define QUARANTINE_SWEEPS 16
 
 void gc_sweep_adopt_marks(gc_spans *spans, size_t marked_bytes)
@@ -19,6 +20,7 @@ void gc_sweep_adopt_marks(gc_spans *spans, size_t marked_bytes)
     gc_pages_forget_refusal(&spans->pages);
     gc_poke(&spans->used_bytes, marked_bytes);
     memset(spans->partial, 0, sizeof spans->partial);
+    memset(spans->crowded, 0, sizeof spans->crowded);
 }
 
 gc_object *gc_unswept_survivor(void *data, gc_object *object)
@@ -76,7 +78,13 @@ static void file_span(gc_spans *spans, size_t page)
         gc_spans_dissolve(spans, page);
         return;
     }
-    gc_spans_list_partial(spans, page);
+    if (spans->lists_crowded && live_count > CROWDED_RATIO * dead_count &&
+        !gc_is_thoroughly_swept(spans, page)) {
+        spans->records[page].next = spans->crowded[span_class];
+        spans->crowded[span_class] = page;
+    } else {
+        gc_spans_list_partial(spans, page);
+    }
     spans->next_stranded_bytes += dead_count * spans->classes.slot_bytes[span_class];
 }
 

@@ -315,6 +315,27 @@ START_TEST(holes_between_survivors_are_filled_inline)
         ck_assert_uint_eq(as_node(nodes[i])->value, gc_load(&elements(kept)[i]) != NULL ? i + 1 : 0);
 }
 
+START_TEST(the_holes_in_crowded_spans_are_filled_before_the_heap_grows)
+{
+    enum { NODES = 32 * MIB / sizeof(node), HOLE_EVERY = 50 };
+    gc_config config = heap_of(GC_SPAN, 256 * MIB, 0);
+    config.initial_heap_bytes = 128 * MIB;
+    host_start(config);
+    gc_handle list = gc_hold(host.mutator, NULL);
+    for (size_t i = 0; i < NODES; i++) {
+        if (i % HOLE_EVERY == 0)
+            gc_allocate(host.mutator, host.node);
+        else
+            push_node(list, NULL);
+    }
+    collect_all();
+    size_t in_use_bytes = stats().in_use_bytes;
+    for (size_t i = 0; i < NODES / HOLE_EVERY; i++)
+        push_node(list, NULL);
+    ck_assert_uint_eq(stats().in_use_bytes, in_use_bytes);
+    collect_all();
+}
+
 START_TEST(markers_give_way_only_while_nobody_has_to_help)
 {
     host_start(span_heap());
@@ -343,6 +364,7 @@ Suite *cycle_suite(void)
     tcase_add_loop_test(tcase, frequent_cycles_do_not_scatter_objects, 0, 2);
     tcase_add_test(tcase, many_idle_threads_share_their_spans);
     tcase_add_loop_test(tcase, green_tea_takes_a_dense_heap_by_spans, 0, 2);
+    tcase_add_test(tcase, the_holes_in_crowded_spans_are_filled_before_the_heap_grows);
     tcase_add_test(tcase, markers_give_way_only_while_nobody_has_to_help);
     tcase_add_loop_test(tcase, holes_between_survivors_are_filled_inline, 1, 6);
     tcase_add_test(tcase, the_scavenger_keeps_the_initial_size);

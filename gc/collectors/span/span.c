@@ -186,6 +186,7 @@ static bool init(gc_heap *heap)
     gc_condition_init(&cycles->background_wanted);
     if (!gc_spans_init_as_heap(&cycles->spans, heap))
         return false;
+    cycles->spans.lists_crowded = true;
     gc_shared_cache_init(&cycles->shared_cache);
     gc_marking_init(&cycles->marking, &cycles->spans);
     gc_pacer_init(&cycles->pacer, &cycles->marking);
