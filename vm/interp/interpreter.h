@@ -11,7 +11,7 @@ enum { LOOP_TICK = 1024 };
 /* Even -Xcomp lets a method run once, since only instructions that have been linked are compiled. */
 static inline uint32_t calls_before_compiling(void)
 {
-    enum { USUAL_CALLS = 600 };
+    enum { USUAL_CALLS = 300 };
     return vm.options.compiler.compiles_first ? 1 : USUAL_CALLS;
 }
 

@@ -31,7 +31,8 @@
 #define INTEGERS                                                                                    \
     OPERATION("bitCount", "*", bit_count), OPERATION("reverseBytes", "*", reverse_bytes),           \
     OPERATION("numberOfLeadingZeros", "*", leading_zeros),                                          \
-    OPERATION("numberOfTrailingZeros", "*", trailing_zeros), {"toString", "([IJ])*", HINT_number_to_string, 0}
+    OPERATION("numberOfTrailingZeros", "*", trailing_zeros), ROW("compare", three_way),             \
+    {"toString", "([IJ])*", HINT_number_to_string, 0}
 #define BUILDER                                                                                     \
     {"append", "(C)*", HINT_append_char, 0}, ROW("charAt", builder_char_at),                        \
     {"append", "(Ljava/lang/String;)*", HINT_append, 0}, {"append", "([IJ])*", HINT_append, 0}

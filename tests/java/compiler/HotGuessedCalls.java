@@ -96,6 +96,29 @@ public class HotGuessedCalls {
         widen("getSuperclass", 13, i -> String.valueOf(CLASSES[i < 0 ? 1 : i].getSuperclass()));
     }
 
+    static void comparisons() throws Throwable {
+        widen("compare", 100, i -> {
+            int x = edge(i, 0, 1), y = edge(i, 1, 2), order = Integer.compare(x, y);
+            int wide = Long.compare(x, (long) y << i % 3 * 16), beyond = Long.compare(x, 1L << 32);
+            return List.of(order, order < 0, 0 >= order, order == 1, Integer.compare(9, y) != 0, wide, wide > 0, beyond < 0);
+        });
+    }
+
+    /** The cast tests for the one class that the call has seen. */
+    static void casts() throws Throwable {
+        Object[] values = {"text", new StringBuilder("other"), null, 1};
+        for (int unusual = 0; unusual < values.length; unusual++) {
+            Object other = values[unusual];
+            Hot.change("cast", unusual == 1 ? isUnusual -> ((CharSequence) (isUnusual ? other : "usual")).length()
+                : unusual == 2 ? isUnusual -> ((CharSequence) (isUnusual ? other : "usual")).length()
+                : isUnusual -> ((CharSequence) (isUnusual ? other : "usual")).length());
+        }
+        Hot.change("cast that is not followed", isUnusual -> {
+            CharSequence text = (CharSequence) values[isUnusual ? 1 : 0];
+            return isUnusual ? text == null : text.length();
+        });
+    }
+
     /** The array is old and its elements young, so each update needs its barrier. */
     static void updates() throws Throwable {
         AtomicReferenceArray<int[]> cells = new AtomicReferenceArray<>(512);
@@ -118,6 +141,8 @@ public class HotGuessedCalls {
         arrays();
         strings();
         classes();
+        comparisons();
+        casts();
         updates();
     }
 }

@@ -15,6 +15,7 @@ typedef struct ir_fact {
     const ir_block *block; /* NULL: everywhere */
     vm_class *class;       /* that it is an instance of unless it is null; or NULL */
     bool is_exact, is_non_null;
+    ir_node *guard; /* the one that tested for the class, if any did */
     bool is_stable; /* a constant array whose elements never change once they are set */
     /* Instead of the class, a descriptor as another class sees it. Few are ever looked up. */
     const char *descriptor;

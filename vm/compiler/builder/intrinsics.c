@@ -85,6 +85,15 @@ INTRINSIC(integer_abs)
     return give(b, call, pure(b, IR_max, a[0]->type, a[0], negated));
 }
 
+/* A test of the result becomes one of the operands. */
+INTRINSIC(three_way)
+{
+    bool widens = a[0]->type == IR_INT;
+    return give(b, call,
+                arithmetic(b, IR_lcmp, widens ? arithmetic(b, IR_i2l, a[0], NULL) : a[0],
+                           widens ? arithmetic(b, IR_i2l, a[1], NULL) : a[1]));
+}
+
 /* Squares are common, and exact. */
 INTRINSIC(power)
 {

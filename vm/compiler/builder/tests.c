@@ -1,5 +1,6 @@
 /* Conditions: deciding them, guarding and branching on them, and remembering that they hold. */
 #include "vm/compiler/builder/builder.h"
+#include "vm/compiler/runtime/history.h"
 
 static value_key key_of(condition c)
 {
@@ -34,6 +35,11 @@ static outcome outcome_for_references(builder *b, condition *c)
     return outcome_of(b, c);
 }
 
+static bool is_widened_int(const ir_node *value)
+{
+    return value->op == IR_i2l || (ir_is_constant(value) && value->constant.j == value->constant.i);
+}
+
 static outcome outcome_of_relation(builder *b, condition *c)
 {
     static const ir_condition commuted[] = {IR_EQ, IR_NE, IR_GT, IR_LE, IR_LT, IR_GE};
@@ -48,6 +54,13 @@ static outcome outcome_of_relation(builder *b, condition *c)
         ir_is_constant(c->x) || (!ir_is_constant(c->y) && relation <= IR_NE && c->x->id > c->y->id);
     if (is_reversed && relation < IR_BELOW)
         *c = compare(relation = commuted[relation], c->y, c->x);
+    if (c->x->op == IR_lcmp && ir_is_zero(c->y) && relation < IR_BELOW) {
+        ir_node *x = c->x->inputs[0], *y = c->x->inputs[1];
+        *c = is_widened_int(x) && is_widened_int(y)
+                 ? compare(relation, arithmetic(b, IR_l2i, x, NULL), arithmetic(b, IR_l2i, y, NULL))
+                 : compare(relation, x, y);
+        return outcome_of_relation(b, c);
+    }
     if (c->x->type == IR_REF)
         return outcome_for_references(b, c);
     if (c->x->type != IR_INT || !ir_is_constant(c->y) || upper_bound(c->x) > INT32_MAX)
@@ -106,13 +119,14 @@ outcome outcome_of(builder *b, condition *c)
                                              : OUTCOME_UNKNOWN;
 }
 
-static void assume(builder *b, condition c)
+static void assume(builder *b, condition c, ir_node *guard)
 {
     ir_condition relation = c.test.condition;
     remember(b, key_of(c), c.x);
     if (c.x->type != IR_REF || ir_is_constant(c.x))
         return;
     ir_fact fact = {.block = b->block,
+                    .guard = guard,
                     .is_non_null =
                         c.test.class ? !c.test.holds_if_special : relation == IR_NE && ir_is_zero(c.y)};
     if (relation == IR_HAS_CLASS || relation == IR_INSTANCE) {
@@ -129,13 +143,37 @@ void guard_to(builder *b, condition c, ir_state *state, ir_blame blame)
     node->test = c.test;
     node->state = state;
     node->blame = blame;
-    assume(b, c);
+    assume(b, c, node);
+}
+
+/* A cast is often followed by a guess of the exact class, which is quicker to test and says more. So the
+ * cast's guard makes that guess instead, until it has failed there. */
+static bool sharpen_cast(builder *b, condition c)
+{
+    if (c.test.condition != IR_HAS_CLASS || !(c.test.is_never_null || c.test.holds_if_special) ||
+        b->is_cautious)
+        return false;
+    for (const ir_fact *fact = c.x->facts; fact; fact = fact->next) {
+        ir_node *cast = fact->guard;
+        if (!cast || cast->test.condition != IR_INSTANCE || cast->blame.failure != FAILED_CHECK ||
+            !ir_dominates(cast->block, b->block) || b->frequency < 0.9 * cast->block->frequency)
+            continue;
+        ir_blame blame = {cast->blame.method, cast->blame.bytecode_offset, FAILED_GUESS};
+        if (history_has_failure(blame) || !class_is_subtype(c.test.class, cast->test.class))
+            return false;
+        cast->test.condition = IR_HAS_CLASS;
+        cast->test.class = c.test.class;
+        cast->blame = blame;
+        assume(b, c, NULL);
+        return true;
+    }
+    return false;
 }
 
 void guard(builder *b, condition c, ir_failure failure)
 {
     outcome known = outcome_of(b, &c);
-    if (known != OUTCOME_TRUE)
+    if (known == OUTCOME_FALSE || (known == OUTCOME_UNKNOWN && !sharpen_cast(b, c)))
         guard_to(b, c, state_before(b), blame_at(b, b->scope->at, failure));
     if (known == OUTCOME_FALSE) {
         ir_block *from = b->block;
@@ -155,11 +193,11 @@ void branch(builder *b, condition c, double probability, path **otherwise)
     double frequency = b->frequency;
     end_block(b, IR_branch, c.y ? 2 : 1, (ir_node *[]){c.x, c.y})->test = c.test;
     start_successor(b, from, frequency * probability);
-    assume(b, c);
+    assume(b, c, NULL);
     path *holding = NULL;
     suspend_with(b, &holding, NULL);
     start_successor(b, from, frequency * (1 - probability));
-    assume(b, negation(c));
+    assume(b, negation(c), NULL);
     suspend_with(b, otherwise, NULL);
     resume(b, holding);
 }

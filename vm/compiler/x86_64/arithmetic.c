@@ -124,6 +124,15 @@ static void emit_bit_count(const emission *e, ZydisMnemonic mnemonic)
     EMIT(e->a, mnemonic, sized(e->out, input(e, 0).size), input(e, 0));
 }
 
+static void emit_three_way(const emission *e)
+{
+    ASM(e->a, CMP, input(e, 0), input(e, 1));
+    ASM(e->a, SETNLE, sized(RAX, 1));
+    ASM(e->a, SETL, sized(R11, 1));
+    ASM(e->a, SUB, sized(RAX, 1), sized(R11, 1));
+    ASM(e->a, MOVSX, output(e), sized(RAX, 1));
+}
+
 static void emit_rounding(const emission *e, int mode)
 {
     enum { QUIETLY = 8 };
@@ -161,6 +170,7 @@ void emit_arithmetic(const emission *e)
         return_rdx(e, RDX);
         break;
     case IR_min: case IR_max: case IR_choose: emit_choice(e); break;
+    case IR_lcmp:           emit_three_way(e); break;
     case IR_rotate_right:   ASM(a, RORX, output(e), input(e, 0), input(e, 1)); break;
     case IR_reverse_bytes:  emit_in_place(e, MNEMONIC(BSWAP)); break;
     case IR_bit_count:      emit_bit_count(e, MNEMONIC(POPCNT)); break;
