@@ -41,7 +41,7 @@ static const contender c_gen =        {"C on gen", TWIN_IN_C, "gen", false, true
 #define PROGRAMS (WORKLOADS | QUIET | JOBS)
 
 const contest contests[] = {
-    {"gen",      WORKLOADS,         WALL,          {&gen, &serial, &parallel, &g1}, "0.5, and none above 1"},
+    {"gen",      WORKLOADS,         WALL,          {&tenure, &serial, &parallel, &g1}, "0.5, and none above 1"},
     {"gen",      WORKLOADS,         COLLECTOR,     {&gen, &serial, &parallel, &g1}, "0.33, and none above 0.8"},
     {"gen",      WORKLOADS,         LONGEST_PAUSE, {&gen, &serial, &parallel, &g1}, "0.5"},
     {"tight",    TIGHT_HEAP,        COLLECTOR,     {&gen, &serial, &parallel, &g1}, "0.33, and none above 0.8"},
