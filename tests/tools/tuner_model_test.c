@@ -120,6 +120,9 @@ START_TEST(a_full_collection_on_serial_also_pays_for_the_garbage_in_eden)
     work on_serial = model_predict(&serial, roomy, INFINITY);
     ck_assert_double_ge(on_serial.total.walked_bytes, 400 * MIB);
     ck_assert_double_gt(on_serial.cost_ms, 100);
+    gen.prices.survived_bytes /= 100; /* as when only long arrays are copied */
+    serial = model_for_hotspot(&gen);
+    ck_assert_double_gt(model_predict(&serial, roomy, INFINITY).cost_ms, 50);
 }
 END_TEST
 

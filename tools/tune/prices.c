@@ -21,6 +21,8 @@
 #define HOTSPOT_EXTRA_BYTES 4
 #define HOTSPOT_MARKED_BYTE 1.5
 #define HOTSPOT_WALKED_BYTE 0.25
+/* Garbage is mostly small objects, even where what is copied is long arrays and so cheap. */
+#define LEAST_WALKED_BYTE_MS 0.15e-6
 
 static double price_of(counts figures, const counts *prices)
 {
@@ -134,6 +136,11 @@ static double emptiest_young_ms(const gc_history *run, counts units, double gues
     return count >= LEAST_PAUSES ? fmax(least_ms, YOUNG_COLLECTION_MS) : YOUNG_COLLECTION_MS;
 }
 
+static double hotspot_walk_ms(double copy_ms)
+{
+    return fmax(HOTSPOT_WALKED_BYTE * copy_ms, LEAST_WALKED_BYTE_MS);
+}
+
 static counts measure_prices(const lifetimes *lives, const gc_history *recording, const gc_history *defaults)
 {
     const counts copying = {.survived_bytes = 1, .promoted_bytes = PROMOTED_BYTE, .cards_scanned = CARD};
@@ -142,7 +149,7 @@ static counts measure_prices(const lifetimes *lives, const gc_history *recording
     counts fixed = {.young_collections = emptiest_young_ms(defaults, copying, guess_ms)};
     fixed.full_collections = fmax(fixed.young_collections, FULL_COLLECTION_MS);
     double copy_ms = rate_ms(defaults, "Young", fixed, copying, guess_ms);
-    fixed.walked_bytes = defaults->is_log ? HOTSPOT_WALKED_BYTE * copy_ms : 0;
+    fixed.walked_bytes = defaults->is_log ? hotspot_walk_ms(copy_ms) : 0;
     double mark_ms = defaults->is_log
                          ? rate_ms(defaults, "Full", fixed, marking, HOTSPOT_MARKED_BYTE * copy_ms)
                          : rate_ms(recording, "Full", fixed, marking, guess_ms / 2);
@@ -211,6 +218,6 @@ model model_for_hotspot(const model *for_gen)
     serial.allocation_scale *= serial.size_scale;
     serial.slot_waste = serial.prices.adjusted_bytes = 0;
     serial.prices.marked_bytes = HOTSPOT_MARKED_BYTE * serial.prices.survived_bytes;
-    serial.prices.walked_bytes = HOTSPOT_WALKED_BYTE * serial.prices.survived_bytes;
+    serial.prices.walked_bytes = hotspot_walk_ms(serial.prices.survived_bytes);
     return serial;
 }
