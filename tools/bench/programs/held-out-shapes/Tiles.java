@@ -1,5 +1,6 @@
 // flags: -Xmx256m
 // short: 2000
+// smallest heap: 42m
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Random;

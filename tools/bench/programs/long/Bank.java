@@ -1,6 +1,7 @@
 // flags: -Xmx256m
 // jars: h2.jar (libh2-java)
 // short: 300
+// smallest heap: 18m
 import java.sql.*;
 import java.util.Random;
 

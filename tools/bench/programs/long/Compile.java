@@ -1,6 +1,7 @@
 // flags: -Xmx256m
 // jars:
 // short: 1 2
+// smallest heap: 20m
 import java.io.*;
 import java.net.URI;
 import java.util.*;

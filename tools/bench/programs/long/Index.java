@@ -1,6 +1,7 @@
 // flags: -Xmx256m
 // jars: lucene-core-8.7.0.jar (liblucene8-java)
 // short: 200
+// smallest heap: 92m
 import java.util.Random;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.document.*;
