@@ -64,33 +64,101 @@ static void move_members(const bc_member *members, uint32_t count, const uint8_t
         ((bc_member *)members)[i].attributes = to + (members[i].attributes - from);
 }
 
-/* The fields, the methods and the class's attributes lie in that order at the file's end. */
-static const uint8_t *first_attributes(const bc_class *class)
+/* For what lies among the class's own attributes. */
+static void move_class_attributes(bc_class *class, const uint8_t *from, const uint8_t *to)
 {
-    if (class->field_count > 0)
-        return class->fields[0].attributes;
-    return class->method_count > 0 ? class->methods[0].attributes : class->attributes.first;
-}
-
-static void move_attributes(bc_class *class, const uint8_t *from, const uint8_t *to)
-{
-    move_members(class->fields, class->field_count, from, to);
-    move_members(class->methods, class->method_count, from, to);
     move_members(class->components, class->component_count, from, to);
     class->attributes.first = to + (class->attributes.first - from);
     for (uint32_t i = 0; i < class->bootstrap_count; i++)
         ((const uint8_t **)class->bootstraps)[i] = to + (class->bootstraps[i] - from);
 }
 
-void bc_class_detach(bc_arena *arena, const bc_class *parsed, bc_bytes file, bc_text_pool *pool, bool adds)
+/* Output that only counts while `room` is NULL. */
+typedef struct {
+    const bc_class *class;
+    const char *const *dropped;
+    uint8_t *room;
+    size_t used_bytes;
+} packer;
+
+static void pack_bytes(packer *p, const uint8_t *start, const uint8_t *end)
+{
+    if (p->room != NULL)
+        memcpy(p->room + p->used_bytes, start, (size_t)(end - start));
+    p->used_bytes += (size_t)(end - start);
+}
+
+/* Rewrites the big-endian number that ends at an offset of the output. */
+static void patch(const packer *p, size_t end, size_t size_bytes, size_t value)
+{
+    for (size_t i = 1; p->room != NULL && i <= size_bytes; i++, value >>= 8)
+        p->room[end - i] = (uint8_t)value;
+}
+
+static bool is_dropped(const packer *p, bc_text attribute)
+{
+    for (const char *const *name = p->dropped; *name != NULL; name++)
+        if (bc_text_is(attribute, *name))
+            return true;
+    return false;
+}
+
+static void pack_code(packer *p, const uint8_t *start, bc_bytes body, bc_attributes rest)
+{
+    size_t body_at = p->used_bytes + (size_t)(body.data - start), kept = 0;
+    pack_bytes(p, start, rest.first);
+    size_t attributes_at = p->used_bytes;
+    bc_text name;
+    for (start = rest.first; bc_attribute_next(p->class, &rest, &name, &body); start = rest.first) {
+        if (is_dropped(p, name))
+            continue;
+        pack_bytes(p, start, rest.first);
+        kept++;
+    }
+    patch(p, attributes_at, sizeof(uint16_t), kept);
+    patch(p, body_at, sizeof(uint32_t), p->used_bytes - body_at);
+}
+
+static void pack_members(packer *p, const bc_member *members, uint32_t count)
+{
+    for (bc_member *member = (bc_member *)members; member < members + count; member++) {
+        size_t member_at = p->used_bytes;
+        const uint8_t *unpacked = member->attributes;
+        bc_attributes rest = bc_member_attributes(member);
+        bc_text name;
+        bc_bytes body;
+        for (uint32_t number = 1; bc_attribute_next(p->class, &rest, &name, &body); number++) {
+            if (number == member->code_number) {
+                pack_code(p, unpacked, body, bc_member_code(member).attributes);
+                unpacked = rest.first;
+            }
+        }
+        pack_bytes(p, unpacked, rest.first);
+        if (p->room != NULL)
+            member->attributes = p->room + member_at;
+    }
+}
+
+static void pack(packer *p, bc_class *class, bc_bytes file)
+{
+    pack_members(p, class->fields, class->field_count);
+    pack_members(p, class->methods, class->method_count);
+    const uint8_t *from = class->attributes.first;
+    if (p->room != NULL)
+        move_class_attributes(class, from, p->room + p->used_bytes);
+    pack_bytes(p, from, file.data + file.length);
+}
+
+void bc_class_detach(bc_arena *arena, const bc_class *parsed, bc_bytes file, bc_detaching how)
 {
     bc_class *class = (bc_class *)parsed;
-    const uint8_t *from = first_attributes(class);
-    size_t rest_bytes = (size_t)(file.data + file.length - from), own_bytes = share_texts(class, pool, adds);
-    uint8_t *to = memcpy(bc_arena_allocate(arena, rest_bytes + own_bytes), from, rest_bytes);
+    packer measured = {class, how.dropped, NULL, 0};
+    pack(&measured, class, file);
+    size_t own_bytes = share_texts(class, how.pool, how.adds);
+    uint8_t *room = bc_arena_allocate(arena, measured.used_bytes + own_bytes);
     if (own_bytes > 0)
-        copy_own_texts(class, to + rest_bytes);
-    move_attributes(class, from, to);
+        copy_own_texts(class, room + measured.used_bytes);
+    pack(&(packer){class, how.dropped, room, 0}, class, file);
 }
 
 void bc_class_detach_whole(bc_arena *arena, const bc_class *parsed, bc_bytes file)
@@ -105,5 +173,7 @@ void bc_class_detach_whole(bc_arena *arena, const bc_class *parsed, bc_bytes fil
         copy[(start + bc_stored_text(file.data + start).length) & is_text] = '\0';
     }
     class->texts[0] = copy;
-    move_attributes(class, file.data, copy);
+    move_members(class->fields, class->field_count, file.data, copy);
+    move_members(class->methods, class->method_count, file.data, copy);
+    move_class_attributes(class, file.data, copy);
 }

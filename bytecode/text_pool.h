@@ -31,9 +31,15 @@ uint32_t bc_text_pool_find(bc_text_pool *pool, bc_text text, uint32_t hash, bool
 /* Leaves `texts` to its owner. */
 void bc_text_pool_free(bc_text_pool *pool);
 
+typedef struct {
+    bc_text_pool *pool;
+    bool adds;                  /* to the pool */
+    const char *const *dropped; /* attributes of code that are not kept; ends with NULL */
+} bc_detaching;
+
 /* Makes a class independent of the file that it was parsed from, and terminates its texts. Those that the
- * pool has, or takes, are shared; the others and the rest of the file are copied to the arena. */
-void bc_class_detach(bc_arena *arena, const bc_class *parsed, bc_bytes file, bc_text_pool *pool, bool adds);
+ * pool has, or takes, are shared; the others and the attributes are copied to the arena. */
+void bc_class_detach(bc_arena *arena, const bc_class *parsed, bc_bytes file, bc_detaching how);
 /* The same, sooner: it shares nothing, and copies the whole file. */
 void bc_class_detach_whole(bc_arena *arena, const bc_class *parsed, bc_bytes file);
 

@@ -29,7 +29,7 @@ static const bc_class *detached_class(bc_text_pool *pool, bool adds)
     g_autofree char *before = listing(class);
 
     if (pool != NULL)
-        bc_class_detach(&arena, class, file, pool, adds);
+        bc_class_detach(&arena, class, file, (bc_detaching){pool, adds, (const char *[]){NULL}});
     else
         bc_class_detach_whole(&arena, class, file);
     memset((uint8_t *)file.data, 0xff, file.length);
@@ -73,6 +73,30 @@ START_TEST(a_borrower_shares_but_adds_nothing)
 }
 END_TEST
 
+START_TEST(dropping_the_frames_spares_what_follows_them)
+{
+    static const char source[] = ".bytecode 61\n.class T\n"
+                                 ".method static m()V\n.throws E\n"
+                                 ".line 7\ngoto next\nnext:\n.stack same\n.line 8\nreturn\n.end method\n";
+    bc_error error;
+    bc_bytes file = bc_assemble(&arena, (bc_source){.text = bc_text_of(source)}, &error).file;
+    ck_assert_msg(file.data != NULL, "%s", error.message);
+    const bc_class *class = bc_class_parse(&arena, file, false, &error);
+    const bc_member *method = class->methods;
+    ck_assert_ptr_nonnull(bc_attribute_find(class, bc_member_code(method).attributes, "StackMapTable").data);
+
+    bc_text_pool pool = {0};
+    bc_class_detach(&arena, class, file,
+                    (bc_detaching){&pool, false, (const char *[]){"StackMapTable", NULL}});
+    memset((uint8_t *)file.data, 0xff, file.length);
+    ck_assert_ptr_null(bc_attribute_find(class, bc_member_code(method).attributes, "StackMapTable").data);
+    ck_assert_ptr_nonnull(bc_attribute_find(class, bc_member_attributes(method), "Exceptions").data);
+    ck_assert_int_eq(bc_line_at(class, method, 3), 8);
+    bc_text_pool_free(&pool);
+    bc_arena_free(&arena);
+}
+END_TEST
+
 START_TEST(texts_keep_their_places_while_the_table_grows)
 {
     enum { COUNT = 50000 };
@@ -92,4 +116,4 @@ START_TEST(texts_keep_their_places_while_the_table_grows)
 END_TEST
 
 RUN_TESTS("text pool", a_class_survives_any_size_of_pool, a_borrower_shares_but_adds_nothing,
-          texts_keep_their_places_while_the_table_grows)
+          dropping_the_frames_spares_what_follows_them, texts_keep_their_places_while_the_table_grows)

@@ -80,7 +80,8 @@ static const bc_class *parse(vm_thread *thread, bc_arena *arena, const vm_defini
                   "%s in class file %s", error.message, definition->name ? definition->name : "<Unknown>");
         return NULL;
     }
-    size_t shared_bytes = texts_share(thread, arena, file, bytes, is_permanent(definition));
+    size_t shared_bytes =
+        texts_share(thread, arena, file, bytes, is_permanent(definition), is_foreign(definition));
     metaspace_account(is_exempt(definition), (ptrdiff_t)shared_bytes);
     return file;
 }

@@ -39,8 +39,11 @@ static size_t pool_bytes(void)
 }
 
 /* The thread is blocked meanwhile, since growing the pool's table would hold up a collection. */
-size_t texts_share(vm_thread *thread, bc_arena *arena, const bc_class *file, bc_bytes bytes, bool adds)
+size_t texts_share(vm_thread *thread, bc_arena *arena, const bc_class *file, bc_bytes bytes, bool adds,
+                   bool is_verified)
 {
+    /* Only the verifier reads the first, and only a debugger would read the second. */
+    static const char *const unread[] = {"StackMapTable", "LocalVariableTypeTable", NULL};
     if (!vm.booted) { /* sharing would save under a megabyte, and add a tenth to start-up */
         bc_class_detach_whole(arena, file, bytes);
         return 0;
@@ -52,7 +55,7 @@ size_t texts_share(vm_thread *thread, bc_arena *arena, const bc_class *file, bc_
     if (adds)
         make_room(bytes.length);
     size_t before_bytes = pool_bytes();
-    bc_class_detach(arena, file, bytes, &pool, adds);
+    bc_class_detach(arena, file, bytes, (bc_detaching){&pool, adds, is_verified ? unread + 1 : unread});
     size_t grown_bytes = pool_bytes() - before_bytes;
     pthread_mutex_unlock(&lock);
     gc_unblock(thread->mutator);
