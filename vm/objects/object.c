@@ -48,7 +48,7 @@ gc_object *object_new_unconstructed(vm_thread *thread, vm_class *class)
     return class == vm.string_class ? string_from_utf8(thread, "") : object_new(thread, class);
 }
 
-static bool check_length(vm_thread *thread, int32_t length)
+bool array_check_length(vm_thread *thread, int32_t length)
 {
     if (length < 0)
         throw_new(thread, "NegativeArraySizeException", "%d", length);
@@ -57,7 +57,7 @@ static bool check_length(vm_thread *thread, int32_t length)
 
 gc_object *array_new(vm_thread *thread, vm_class *array_class, int32_t length)
 {
-    if (!array_class || !check_length(thread, length))
+    if (!array_class || !array_check_length(thread, length))
         return NULL;
     if (length > LONGEST_ARRAY) {
         throw_out_of_memory(thread, "Requested array size exceeds VM limit");
@@ -75,7 +75,7 @@ gc_object *array_new_nested(vm_thread *thread, vm_class *array_class, const int3
                             uint32_t dimensions)
 {
     for (uint32_t i = 0; i < dimensions; i++)
-        if (!check_length(thread, lengths[i]))
+        if (!array_check_length(thread, lengths[i]))
             return NULL;
     GC_SCOPE(thread->mutator);
     gc_handle array = gc_hold(thread->mutator, array_new(thread, array_class, lengths[0]));

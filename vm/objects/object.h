@@ -11,6 +11,7 @@ gc_object *object_new(vm_thread *thread, vm_class *class);
 /* For Unsafe and JNI, whose callers may use it as it is. Code in C counts on a String having its bytes. */
 gc_object *object_new_unconstructed(vm_thread *thread, vm_class *class);
 gc_object *array_new(vm_thread *thread, vm_class *array_class, int32_t length);
+bool array_check_length(vm_thread *thread, int32_t length); /* NegativeArraySizeException */
 gc_object *array_new_of(vm_thread *thread, vm_class *component, int32_t length);
 gc_object *array_new_nested(vm_thread *thread, vm_class *array_class, const int32_t *lengths,
                             uint32_t dimensions);

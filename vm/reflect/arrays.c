@@ -94,11 +94,13 @@ JNIEXPORT void JVM_SetPrimitiveArrayElement(JNIEnv *env, jobject array, jint ind
         throw_mismatch(thread);
 }
 
+/* As in HotSpot, a negative length is reported before a type that no array can have. */
 static vm_value new_array(vm_thread *thread, vm_value *arguments)
 {
-    if (arguments[0].ref)
+    if (!arguments[0].ref)
+        throw_null_pointer(thread);
+    else if (array_check_length(thread, arguments[1].i))
         return VM_REF(array_new_of(thread, class_argument(arguments[0]), arguments[1].i));
-    throw_null_pointer(thread);
     return VM_VOID;
 }
 
@@ -115,6 +117,9 @@ static vm_value new_nested_array(vm_thread *thread, vm_value *arguments)
         return VM_VOID;
     }
     memcpy(lengths, ARRAY_ELEMENTS(int32_t, arguments[1].ref), dimensions * sizeof *lengths);
+    for (uint32_t i = 0; i < dimensions; i++)
+        if (!array_check_length(thread, lengths[i]))
+            return VM_VOID;
     vm_class *class = class_argument(arguments[0]);
     for (uint32_t i = 0; class && i < dimensions; i++)
         class = class_array_of(thread, class);

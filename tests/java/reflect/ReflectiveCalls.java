@@ -94,6 +94,8 @@ public class ReflectiveCalls {
         Probe.show("nested", () -> Array.newInstance(int[].class, 2, 1, 0));
         Probe.show("negative", () -> Array.newInstance(int.class, 0, -3));
         Probe.show("void", () -> Array.newInstance(void.class, 1));
+        Probe.show("void and negative", () -> Array.newInstance(void.class, -1));
+        Probe.show("void, nested and negative", () -> Array.newInstance(void.class, 1, -2));
         Probe.show("no dimensions", () -> Array.newInstance(int.class));
         Probe.show("too deep", () -> Array.newInstance(int[].class, new int[255]));
         Probe.show("no array", () -> Array.getLength("text"));
