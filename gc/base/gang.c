@@ -35,7 +35,7 @@ bool gc_gang_open(gc_gang *gang, unsigned helpers, gc_job_fn *job, void *argumen
     if (gang->job != NULL)
         return false;
     while (gang->thread_count < helpers &&
-           gc_thread_start(&gang->threads[gang->thread_count], "GC Helper", serve, gang))
+           gc_thread_start(&gang->threads[gang->thread_count], "GC Helper", GC_USUAL_STACK, serve, gang))
         gang->thread_count++;
     gang->job = job;
     gang->argument = argument;

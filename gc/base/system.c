@@ -135,12 +135,18 @@ void *gc_reallocate(void *memory, size_t bytes)
     return memory;
 }
 
-bool gc_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument)
+bool gc_thread_start(pthread_t *thread, const char *name, size_t stack_bytes, void *(*run)(void *),
+                     void *argument)
 {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (stack_bytes != GC_USUAL_STACK)
+        pthread_attr_setstacksize(&attributes, stack_bytes);
     sigset_t all, saved;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &saved);
-    bool started = pthread_create(thread, NULL, run, argument) == 0;
+    bool started = pthread_create(thread, &attributes, run, argument) == 0;
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
     if (started)
         pthread_setname_np(*thread, name);

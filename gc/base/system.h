@@ -36,8 +36,11 @@ bool gc_discard(uintptr_t start, size_t bytes);
 /* realloc, and fatal if that fails. */
 void *gc_reallocate(void *memory, size_t bytes);
 
-/* A thread that takes no signals. */
-bool gc_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
+/* A thread that takes no signals. One that calls the host needs GC_USUAL_STACK; but all of a stack counts
+ * against a limit on the process's memory. */
+#define GC_USUAL_STACK 0
+bool gc_thread_start(pthread_t *thread, const char *name, size_t stack_bytes, void *(*run)(void *),
+                     void *argument);
 /* A lock that spins briefly before it sleeps, and a condition that is timed by gc_clock_ns. */
 void gc_lock_init(pthread_mutex_t *lock);
 void gc_condition_init(pthread_cond_t *condition);

@@ -3,6 +3,7 @@
 /* A program that allocates less than this gets no thread and no extra memory. */
 #define LEAST_USED_BYTES (2 * GC_HUGE_PAGE_BYTES)
 #define AHEAD_BYTES (3 * GC_HUGE_PAGE_BYTES)
+#define STACK_BYTES (256 * GC_KIB)
 
 void gc_prefaulter_init(gc_prefaulter *prefaulter, const gc_heap *heap, const gc_bump_space *space)
 {
@@ -37,7 +38,8 @@ void gc_prefaulter_ask(gc_prefaulter *prefaulter)
     uintptr_t end = gc_min(top + AHEAD_BYTES, gc_peek(&prefaulter->space->end));
     gc_poke(&prefaulter->due, top + GC_HUGE_PAGE_BYTES);
     if (!prefaulter->is_started)
-        prefaulter->is_started = gc_thread_start(&prefaulter->thread, "GC Prefaulter", serve, prefaulter);
+        prefaulter->is_started =
+            gc_thread_start(&prefaulter->thread, "GC Prefaulter", STACK_BYTES, serve, prefaulter);
     uintptr_t page = gc_max(prefaulter->asked_end, gc_align_up(top, GC_HUGE_PAGE_BYTES));
     for (; prefaulter->is_started && page + GC_HUGE_PAGE_BYTES <= end; page += GC_HUGE_PAGE_BYTES)
         gc_stack_push(&prefaulter->pages, page);

@@ -123,7 +123,8 @@ void gc_background_wake(gc_heap *heap)
     gc_cycles *cycles = gc_cycles_of(heap);
     pthread_mutex_lock(&cycles->lock);
     if (!cycles->has_background)
-        cycles->has_background = gc_thread_start(&cycles->background, "GC Background", run, heap);
+        cycles->has_background =
+            gc_thread_start(&cycles->background, "GC Background", GC_USUAL_STACK, run, heap);
     cycles->wants_background = true;
     pthread_mutex_unlock(&cycles->lock);
     pthread_cond_signal(&cycles->background_wanted);
