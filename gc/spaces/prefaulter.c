@@ -53,7 +53,7 @@ void gc_prefaulter_forget(gc_prefaulter *prefaulter, uintptr_t address)
     prefaulter->pages.count = 0;
     if (address >= prefaulter->asked_end)
         return;
-    prefaulter->asked_end = 0;
+    prefaulter->asked_end = gc_align_up(address, GC_HUGE_PAGE_BYTES);
     gc_poke(&prefaulter->due, gc_max(address, prefaulter->space->base + LEAST_USED_BYTES));
 }
 

@@ -2,9 +2,9 @@
  * fill tables, run just once. So a class's initialiser, and any long method first called under one or during
  * boot, is translated on trial. When that initialisation ends, code that nobody has kept is freed.
  *
- *   T1  Code on trial has one frame at most, on the thread that first called it: the method's entry still
- * leads to OP_prepare, and a second call keeps the code. T2  Whatever would refer to the code beyond that
- * frame's life keeps it first. */
+ *   - Code on trial has one frame at most, on the thread that first called it. The method's entry still
+ *     leads to OP_prepare, and a second call keeps the code.
+ *   - Whatever would refer to the code beyond that frame's life keeps it first. */
 #ifndef VM_CODE_TRIAL_H
 #define VM_CODE_TRIAL_H
 

@@ -243,7 +243,8 @@ vm_class *class_define(vm_thread *thread, const vm_definition *definition)
 {
     if (!is_exempt(definition) && !metaspace_make_room(thread, definition->bytes.length))
         return NULL;
-    /* Any other class might be refused again and again, and must give its memory back each time. */
+    /* Any other class might be refused again and again, and must give its arena back each time. Its shared
+     * texts stay, but only once however often it is tried. */
     bc_arena arena = {.is_lasting = true, .supply = definition->is_in_image ? lasting_allocate : NULL};
     const bc_class *file = parse(thread, &arena, definition);
     vm_supertypes supertypes;

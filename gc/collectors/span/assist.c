@@ -6,6 +6,7 @@
 /* How long to wait before looking for work again: having found none, and having found no CPU free. */
 #define SHORT_WAIT_NS 200000
 #define LONG_WAIT_NS (2 * GC_MILLISECOND)
+#define MOST_UNPACED_FLUSHES 64
 
 void gc_flush_log(gc_thread *thread)
 {
@@ -20,6 +21,9 @@ static GC_NOINLINE void flush_full_log(gc_thread *thread)
     GC_STALLED(thread, BARRIER);
     uint64_t start_ns = gc_clock_ns(); /* reading the thread's CPU time would cost as much as the flush */
     gc_flush_log(thread);
+    /* Threads that store without allocating never meet the pacer, yet their logs pile up for the markers. */
+    if (gc_count(&gc_cycles_of(thread->heap)->unpaced_flushes, 1) > MOST_UNPACED_FLUSHES)
+        gc_background_pace(thread->heap, false);
     gc_count(&thread->heap->counters.concurrent_ns, gc_clock_ns() - start_ns);
 }
 

@@ -67,6 +67,8 @@ static bool shares_cpus(const gc_heap *heap)
 
 void gc_background_pace(gc_heap *heap, bool has_time)
 {
+    if (has_time)
+        gc_poke(&gc_cycles_of(heap)->unpaced_flushes, 0);
     bool *gives_way = &gc_cycles_of(heap)->marking.gives_way, should = has_time && shares_cpus(heap);
     if (gc_peek(gives_way) != should) /* the markers keep reading its cache line */
         gc_poke(gives_way, should);

@@ -48,6 +48,7 @@ typedef struct {
     uint64_t start_objects, start_cpu_ns, start_assist_ns, paused_mark_ns;
     uint64_t assisted_work, waited_ns;
     unsigned assisting;
+    unsigned unpaced_flushes; /* of barrier logs, since an allocation last found marking ahead */
     unsigned background_threads;
 
     pthread_mutex_t lock;
