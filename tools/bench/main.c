@@ -182,8 +182,8 @@ int main(int argc, char **argv)
     g_autofree char *notes = describe_parts();
     g_auto(GStrv) parts = command_line_parse(
         argc, argv,
-        &(command_syntax){"[PART...]", "Measures Tenure beside other runtimes. Lower is better.", notes, options,
-                          NULL});
+        &(command_syntax){"[PART...]", "Measures Tenure beside other runtimes. Lower is better.", notes,
+                          options, NULL});
     if (repeats < 1 || repeats > 1000)
         fail_usage("-n must be from 1 to 1000");
 
