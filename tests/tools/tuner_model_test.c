@@ -119,10 +119,14 @@ START_TEST(a_full_collection_on_serial_also_pays_for_the_garbage_in_eden)
     ck_assert_double_lt(model_predict(&gen, roomy, INFINITY).cost_ms, 1);
     work on_serial = model_predict(&serial, roomy, INFINITY);
     ck_assert_double_ge(on_serial.total.walked_bytes, 400 * MIB);
-    ck_assert_double_gt(on_serial.cost_ms, 100);
-    gen.prices.survived_bytes /= 100; /* as when only long arrays are copied */
-    serial = model_for_hotspot(&gen);
-    ck_assert_double_gt(model_predict(&serial, roomy, INFINITY).cost_ms, 50);
+    ck_assert_double_gt(on_serial.cost_ms, 50);
+    /* Whether copying measured cheap, as with long arrays, or slow, as on fresh pages. */
+    for (int is_slow = 0; is_slow < 2; is_slow++) {
+        gen.prices.survived_bytes = is_slow ? 1e-4 : 1e-8;
+        serial = model_for_hotspot(&gen);
+        ck_assert_double_eq_tol(model_predict(&serial, roomy, INFINITY).cost_ms, on_serial.cost_ms,
+                                0.5 * on_serial.cost_ms);
+    }
 }
 END_TEST
 

@@ -23,6 +23,7 @@
 #define HOTSPOT_WALKED_BYTE 0.25
 /* Garbage is mostly small objects, even where what is copied is long arrays and so cheap. */
 #define LEAST_WALKED_BYTE_MS 0.15e-6
+#define CAUTIOUS_LIVE_SCALE 1.1
 
 static double price_of(counts figures, const counts *prices)
 {
@@ -136,6 +137,11 @@ static double emptiest_young_ms(const gc_history *run, counts units, double gues
     return count >= LEAST_PAUSES ? fmax(least_ms, YOUNG_COLLECTION_MS) : YOUNG_COLLECTION_MS;
 }
 
+static double guessed_copy_ms(const lifetimes *lives)
+{
+    return GUESSED_BYTE_MS + GUESSED_OBJECT_MS / fmax(lives->object_bytes, 8);
+}
+
 static double hotspot_walk_ms(double copy_ms)
 {
     return fmax(HOTSPOT_WALKED_BYTE * copy_ms, LEAST_WALKED_BYTE_MS);
@@ -145,7 +151,7 @@ static counts measure_prices(const lifetimes *lives, const gc_history *recording
 {
     const counts copying = {.survived_bytes = 1, .promoted_bytes = PROMOTED_BYTE, .cards_scanned = CARD};
     const counts marking = {.marked_bytes = 1};
-    double guess_ms = GUESSED_BYTE_MS + GUESSED_OBJECT_MS / fmax(lives->object_bytes, 8);
+    double guess_ms = guessed_copy_ms(lives);
     counts fixed = {.young_collections = emptiest_young_ms(defaults, copying, guess_ms)};
     fixed.full_collections = fmax(fixed.young_collections, FULL_COLLECTION_MS);
     double copy_ms = rate_ms(defaults, "Young", fixed, copying, guess_ms);
@@ -210,14 +216,21 @@ model model_calibrate(const lifetimes *lives, const gc_history *recording, const
     return made;
 }
 
+/* No run on HotSpot will check it, so it errs toward what makes a setting lose there: more live data, and
+ * copying that saves little. A measured price of copying may also be swollen by first touches of pages. */
 model model_for_hotspot(const model *for_gen)
 {
     model serial = *for_gen;
     serial.is_hotspot = true;
     serial.size_scale = hotspot_size_scale(serial.lives);
     serial.allocation_scale *= serial.size_scale;
+    serial.size_scale *= CAUTIOUS_LIVE_SCALE;
     serial.slot_waste = serial.prices.adjusted_bytes = 0;
-    serial.prices.marked_bytes = HOTSPOT_MARKED_BYTE * serial.prices.survived_bytes;
-    serial.prices.walked_bytes = hotspot_walk_ms(serial.prices.survived_bytes);
+    double copy_ms = fmin(serial.prices.survived_bytes, guessed_copy_ms(serial.lives));
+    serial.prices.survived_bytes = serial.prices.slid_bytes = copy_ms;
+    serial.prices.promoted_bytes = PROMOTED_BYTE * copy_ms;
+    serial.prices.cards_scanned = CARD * copy_ms;
+    serial.prices.marked_bytes = HOTSPOT_MARKED_BYTE * copy_ms;
+    serial.prices.walked_bytes = hotspot_walk_ms(copy_ms);
     return serial;
 }
