@@ -241,6 +241,13 @@ AVX2 GC_INLINE uint32_t *append(uint32_t *list, __m256i values, unsigned choice)
     return list + gc_count_bits(choice);
 }
 
+/* A mutator may be changing these. A compiler is free to repeat a plain load, and the value that is listed
+ * would then not be the one that was judged. */
+AVX2 GC_INLINE __m256i read_once(const gc_ref *words)
+{
+    return *(const volatile __m256i_u *)words;
+}
+
 AVX2 GC_INLINE unsigned references_in(__m256i values, uint64_t mask)
 {
     return (uint8_t)(mask & ~choice_of(_mm256_cmpeq_epi32(values, _mm256_setzero_si256())));
@@ -249,7 +256,7 @@ AVX2 GC_INLINE unsigned references_in(__m256i values, uint64_t mask)
 AVX2 GC_INLINE gc_ref *gather_one_avx2(const gc_ref *words, uint64_t mask, gc_ref *found)
 {
     do {
-        __m256i values = _mm256_loadu_si256((const __m256i *)words);
+        __m256i values = read_once(words);
         found = append(found, values, references_in(values, mask));
         words += 8;
     } while ((mask >>= 8) != 0);
@@ -265,7 +272,7 @@ AVX2 static gc_ref *gather_avx2(const gc_descriptor *descriptors, gc_ref *object
 AVX2 GC_INLINE outputs split_one_avx2(const gc_ref *words, uint64_t mask, gc_ref first, outputs to)
 {
     do {
-        __m256i values = _mm256_loadu_si256((const __m256i *)words);
+        __m256i values = read_once(words);
         __m256i pages = _mm256_and_si256(values, _mm256_set1_epi32(-(int)GC_PAGE_GRANULES));
         unsigned all = references_in(values, mask);
         unsigned near = all & choice_of(_mm256_cmpeq_epi32(pages, _mm256_set1_epi32((int)first)));

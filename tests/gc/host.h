@@ -87,6 +87,7 @@ Suite *precision_suite(void);
 Suite *cycle_suite(void);
 Suite *early_free_suite(void);
 Suite *internals_suite(void);
+Suite *kernels_suite(void);
 Suite *limits_suite(void);
 Suite *unrooted_suite(void);
 Suite *costs_suite(void);

@@ -1,4 +1,4 @@
-/* Parts that the public interface cannot single out: size classes, pages, kernels and the verifier. */
+/* Parts that the public interface cannot single out: size classes, pages and the verifier. */
 #include "tests/gc/host.h"
 
 #include "gc/collectors/span/cycle.h"
@@ -87,52 +87,6 @@ START_TEST(buffers_are_whole_blocks_whatever_is_asked_for)
     }
 }
 
-START_TEST(the_kernels_agree_on_gathering)
-{
-    host_start(heap_of(GC_NONE, 8 * MIB, 0));
-    gc_ref objects[2][200], found[2][200 * GC_MASK_SLOTS + GC_KERNEL_SLACK];
-    for (size_t i = 0; i < COUNT(objects[0]); i++) {
-        uint32_t offsets[GC_MASK_SLOTS + 4], words = pick(&seed, COUNT(offsets)), count = 0;
-        for (uint32_t word = 0; word < words; word++)
-            if (pick(&seed, 2))
-                offsets[count++] = 8 + 4 * word;
-        gc_layout_spec spec = {.fields = {8 + 4 * words, .reference_count = count, offsets}};
-        gc_object *object = gc_allocate(host.mutator, gc_layout_create(host.heap, &spec));
-        for (uint32_t word = 0; word < words; word++)
-            *gc_slot_at(object, 8 + 4 * word) = pick(&seed, 3);
-        objects[0][i] = objects[1][i] = gc_encode(object);
-    }
-    size_t others[2] = {COUNT(objects[0]), COUNT(objects[0])};
-    const gc_descriptor *descriptors = host.heap->layouts.descriptors;
-    size_t count = gc_portable_kernels.gather(descriptors, objects[0], &others[0], found[0]) - found[0];
-    ck_assert_uint_eq(gc_choose_kernels()->gather(descriptors, objects[1], &others[1], found[1]) - found[1],
-                      count);
-    ck_assert_uint_gt(count, 1000);
-    ck_assert_uint_eq(others[0], others[1]);
-    ck_assert_mem_eq(found[0], found[1], count * sizeof(gc_ref));
-}
-
-/* A list with a link back from each node, but from every third a link out of the page. */
-START_TEST(a_dense_visit_follows_a_chain_to_its_end)
-{
-    host_start(heap_of(GC_SPAN, 8 * MIB, 0));
-    gc_ref outside = gc_encode(*hold_bytes(100)), links[99], found[2 * COUNT(links) + GC_KERNEL_SLACK];
-    for (size_t i = 0; i < COUNT(links); i++)
-        links[i] = gc_encode(gc_allocate(host.mutator, host.node));
-    for (size_t i = 0; i < COUNT(links); i++) {
-        as_node(gc_decode(links[i]))->left = i % 3 == 0 ? outside : links[i - 1];
-        as_node(gc_decode(links[i]))->right = i + 1 < COUNT(links) ? links[i + 1] : 0;
-    }
-    gc_page_visit visit = {
-        .first = gc_align_down(links[0], GC_PAGE_GRANULES), .count = 1, .objects = {links[0]}};
-    const gc_kernels *kernels = _i ? gc_choose_kernels() : &gc_portable_kernels;
-    ck_assert_uint_eq(kernels->drain(host.heap->layouts.descriptors, &visit, found) - found,
-                      COUNT(links) / 3);
-    ck_assert_uint_eq(visit.scanned, COUNT(links));
-    for (size_t i = 0; i < COUNT(links); i++)
-        ck_assert(gc_bitmap_test(visit.black, links[i] - visit.first) && found[i / 3] == outside);
-}
-
 START_TEST(a_refusal_of_memory_stands_until_the_next_collection)
 {
     host_start(heap_of(GC_SPAN, 256 * MIB, 0));
@@ -151,19 +105,6 @@ START_TEST(a_refusal_of_memory_stands_until_the_next_collection)
     address = gc_spans_reserve_large(spans, 32 * MIB, &dirty_bytes);
     ck_assert_uint_ne(address, 0);
     gc_spans_cancel_large(spans, address, 32 * MIB);
-}
-
-START_TEST(the_kernels_agree_on_sifting)
-{
-    _Alignas(GC_CARD_BYTES) gc_ref words[8 * GC_CARD_WORDS];
-    uint32_t cards[] = {0, 2 * GC_CARD_WORDS, 7 * GC_CARD_WORDS}, hits[2][COUNT(words) + GC_KERNEL_SLACK];
-    gc_ref_range range = {_i ? INT32_MAX - 2 : 5, 6};
-    for (size_t i = 0; i < COUNT(words); i++)
-        words[i] = range.low - 4 + pick(&seed, 14);
-    size_t count = gc_portable_kernels.sift(words, cards, COUNT(cards), range, hits[0]);
-    ck_assert_uint_eq(gc_choose_kernels()->sift(words, cards, COUNT(cards), range, hits[1]), count);
-    ck_assert_uint_gt(count, 20);
-    ck_assert_mem_eq(hits[0], hits[1], count * sizeof(uint32_t));
 }
 
 START_TEST(verifying_catches_a_missed_barrier_and_a_stale_reference)
@@ -203,10 +144,7 @@ Suite *internals_suite(void)
     tcase_add_loop_test(tcase, no_size_wastes_more_than_a_ninth_of_its_span, 0, 2);
     tcase_add_test(tcase, pages_are_handed_out_first_fit_within_the_limit);
     tcase_add_test(tcase, buffers_are_whole_blocks_whatever_is_asked_for);
-    tcase_add_test(tcase, the_kernels_agree_on_gathering);
-    tcase_add_loop_test(tcase, a_dense_visit_follows_a_chain_to_its_end, 0, 2);
     tcase_add_test(tcase, a_refusal_of_memory_stands_until_the_next_collection);
-    tcase_add_loop_test(tcase, the_kernels_agree_on_sifting, 0, 2);
     tcase_add_loop_test_raise_signal(tcase, verifying_catches_a_missed_barrier_and_a_stale_reference, SIGABRT,
                                      0, 2);
     add_for_each(tcase, stress_collects_at_every_nth_allocation);
