@@ -349,6 +349,22 @@ START_TEST(markers_give_way_only_while_nobody_has_to_help)
     ck_assert(!*gives_way);
 }
 
+START_TEST(markers_stop_giving_way_to_a_thread_that_only_stores)
+{
+    host_start(span_heap());
+    host.heap->sizes.cpus = 1;
+    const bool *gives_way = &gc_cycles_of(host.heap)->marking.gives_way;
+    start_marking();
+    gc_handle node = hold_node(1);
+    for (int logs = 1; logs <= 100; logs++) {
+        for (int i = 0; i < GC_LOG_ENTRIES; i++)
+            gc_store(host.mutator, &as_node(*node)->left, *node);
+        ck_assert(*gives_way || logs > 10);
+    }
+    ck_assert(!*gives_way);
+    finish_marking();
+}
+
 Suite *cycle_suite(void)
 {
     Suite *suite = suite_create("cycle");
@@ -366,6 +382,7 @@ Suite *cycle_suite(void)
     tcase_add_loop_test(tcase, green_tea_takes_a_dense_heap_by_spans, 0, 2);
     tcase_add_test(tcase, the_holes_in_crowded_spans_are_filled_before_the_heap_grows);
     tcase_add_test(tcase, markers_give_way_only_while_nobody_has_to_help);
+    tcase_add_test(tcase, markers_stop_giving_way_to_a_thread_that_only_stores);
     tcase_add_loop_test(tcase, holes_between_survivors_are_filled_inline, 1, 6);
     tcase_add_test(tcase, the_scavenger_keeps_the_initial_size);
     tcase_add_test(tcase, the_scavenger_returns_what_the_goal_has_no_use_for);

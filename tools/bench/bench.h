@@ -20,7 +20,8 @@ typedef enum {
     TIGHT_HEAP = 1024,
     MEDIUM_HEAP = 2048,
     ROOMY_HEAP = 4096,
-    DEFAULT_HEAP = 8192
+    DEFAULT_HEAP = 8192,
+    RESIZED = TIGHT_HEAP | MEDIUM_HEAP | ROOMY_HEAP | DEFAULT_HEAP
 } subject_group;
 
 typedef struct {

@@ -46,7 +46,7 @@ void series_take_turns(const session *bench, size_t first)
     const subject *program = ((series *)all->pdata[first])->subject;
     int repeats = bench->repeats * (program->groups == STARTUP ? STARTUP_FACTOR : 1);
     /* A resized program is run only for its collector's time, in a heap that is touched beforehand. */
-    if (program->remark == NULL)
+    if (!(program->groups & RESIZED))
         warm_up(all->pdata[first], bench->time_limit_s);
     const series *reference = NULL;
     for (size_t turn = 0; turn < count * (size_t)repeats && !child_interrupted(); turn++) {

@@ -147,6 +147,14 @@ static double hotspot_walk_ms(double copy_ms)
     return fmax(HOTSPOT_WALKED_BYTE * copy_ms, LEAST_WALKED_BYTE_MS);
 }
 
+/* The rest follow from the price of a byte copied to To. */
+static void set_copying_prices(counts *prices, double copy_ms)
+{
+    prices->survived_bytes = prices->slid_bytes = copy_ms;
+    prices->promoted_bytes = PROMOTED_BYTE * copy_ms;
+    prices->cards_scanned = CARD * copy_ms;
+}
+
 static counts measure_prices(const lifetimes *lives, const gc_history *recording, const gc_history *defaults)
 {
     const counts copying = {.survived_bytes = 1, .promoted_bytes = PROMOTED_BYTE, .cards_scanned = CARD};
@@ -159,15 +167,11 @@ static counts measure_prices(const lifetimes *lives, const gc_history *recording
     double mark_ms = defaults->is_log
                          ? rate_ms(defaults, "Full", fixed, marking, HOTSPOT_MARKED_BYTE * copy_ms)
                          : rate_ms(recording, "Full", fixed, marking, guess_ms / 2);
-    return (counts){.young_collections = fixed.young_collections,
-                    .full_collections = fixed.full_collections,
-                    .survived_bytes = copy_ms,
-                    .promoted_bytes = PROMOTED_BYTE * copy_ms,
-                    .marked_bytes = mark_ms,
-                    .cards_scanned = CARD * copy_ms,
-                    .adjusted_bytes = defaults->is_log ? 0 : mark_ms,
-                    .slid_bytes = copy_ms,
-                    .walked_bytes = fixed.walked_bytes};
+    counts prices = fixed;
+    prices.marked_bytes = mark_ms;
+    prices.adjusted_bytes = defaults->is_log ? 0 : mark_ms;
+    set_copying_prices(&prices, copy_ms);
+    return prices;
 }
 
 /* HotSpot's log ends at its last collection, half an Eden short of the end on average. */
@@ -227,9 +231,7 @@ model model_for_hotspot(const model *for_gen)
     serial.size_scale *= CAUTIOUS_LIVE_SCALE;
     serial.slot_waste = serial.prices.adjusted_bytes = 0;
     double copy_ms = fmin(serial.prices.survived_bytes, guessed_copy_ms(serial.lives));
-    serial.prices.survived_bytes = serial.prices.slid_bytes = copy_ms;
-    serial.prices.promoted_bytes = PROMOTED_BYTE * copy_ms;
-    serial.prices.cards_scanned = CARD * copy_ms;
+    set_copying_prices(&serial.prices, copy_ms);
     serial.prices.marked_bytes = HOTSPOT_MARKED_BYTE * copy_ms;
     serial.prices.walked_bytes = hotspot_walk_ms(copy_ms);
     return serial;

@@ -67,11 +67,13 @@ static bool shares_cpus(const gc_heap *heap)
 
 void gc_background_pace(gc_heap *heap, bool has_time)
 {
-    if (has_time)
-        gc_poke(&gc_cycles_of(heap)->unpaced_flushes, 0);
-    bool *gives_way = &gc_cycles_of(heap)->marking.gives_way, should = has_time && shares_cpus(heap);
-    if (gc_peek(gives_way) != should) /* the markers keep reading its cache line */
-        gc_poke(gives_way, should);
+    gc_cycles *cycles = gc_cycles_of(heap);
+    /* Each is read before it is written, since other threads keep reading its cache line. */
+    if (has_time && gc_peek(&cycles->unpaced_flushes) != 0)
+        gc_poke(&cycles->unpaced_flushes, 0);
+    bool gives_way = has_time && shares_cpus(heap);
+    if (gc_peek(&cycles->marking.gives_way) != gives_way)
+        gc_poke(&cycles->marking.gives_way, gives_way);
 }
 
 /* Nobody waits for this, since a thread that needs a span sweeps for it. */
