@@ -19,6 +19,14 @@ void *jdk_library_function(void *library, const char *name)
     return function;
 }
 
+void *system_library_symbol(const char *library, const char *name)
+{
+    void *handle = dlopen(library, RTLD_LAZY), *symbol = handle ? dlsym(handle, name) : NULL;
+    if (!symbol)
+        vm_fatal("cannot load a library that Tenure needs: %s", dlerror());
+    return symbol;
+}
+
 char *library_folder(const void *address)
 {
     Dl_info library;

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.zip.*;
+import javax.crypto.Cipher;
+import javax.crypto.spec.*;
 
 /** What the VM does in C on arrays and strings of any length. Each operation works on new, young copies. */
 public class LongOperations {
@@ -50,6 +52,7 @@ public class LongOperations {
         addStrings();
         addEncodings();
         addZip();
+        addCiphers();
         addJni();
     }
 
@@ -173,6 +176,21 @@ public class LongOperations {
     private long sum(Checksum checksum) {
         checksum.update(letters.clone(), 1, length - 2);
         return checksum.getValue();
+    }
+
+    private void addCiphers() {
+        SecretKeySpec key = new SecretKeySpec(new byte[16], "AES");
+        add("AES in counter mode", "implCrypt", () -> {
+            Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
+            cipher.init(Cipher.ENCRYPT_MODE, key, new IvParameterSpec(new byte[16]));
+            return Arrays.hashCode(cipher.doFinal(letters.clone()));
+        });
+        add("GHASH", "processBlocks", () -> {
+            Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+            cipher.init(Cipher.ENCRYPT_MODE, key, new GCMParameterSpec(128, new byte[12]));
+            cipher.updateAAD(letters.clone());
+            return Arrays.toString(cipher.doFinal());
+        });
     }
 
     private void addZip() {

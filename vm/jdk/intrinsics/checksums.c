@@ -1,24 +1,10 @@
 /* Intrinsics of java.util.zip's checksums and of the message digests. */
 #include "vm/jdk/intrinsics/intrinsics.h"
-#include <dlfcn.h>
+#include "vm/libraries.h"
 #include <libdeflate.h>
 #include <nettle/md5.h>
 #include <nettle/sha1.h>
 #include <nettle/sha2.h>
-
-/* These libraries are loaded at their first use, to spare every start the cost. */
-static void *system_function(const char *library, const char *name)
-{
-    void *handle = dlopen(library, RTLD_LAZY), *function = handle ? dlsym(handle, name) : NULL;
-    if (!function)
-        vm_fatal("cannot load a library that Tenure needs: %s", dlerror());
-    return function;
-}
-
-#define FROM_LIBRARY(library, function) \
-    ((__typeof__(&function))KNOWN_ONCE(system_function(library, #function)))
-#define LIBDEFLATE(function) FROM_LIBRARY("libdeflate.so.0", function)
-#define NETTLE(function) FROM_LIBRARY("libnettle.so.8", function)
 
 typedef uint32_t checksum(uint32_t sum, const uint8_t *bytes, size_t count);
 
