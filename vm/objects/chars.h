@@ -8,7 +8,7 @@
 /* Characters as a String stores them: Latin-1 whenever they all fit, else UTF-16. */
 typedef struct {
     const uint8_t *bytes;
-    size_t length; /* in characters */
+    uint32_t length; /* in characters; 32 bits let the whole be passed in registers */
     bool is_wide;
 } vm_chars;
 
@@ -19,7 +19,7 @@ static inline uint16_t chars_at(vm_chars chars, size_t index)
 
 static inline size_t chars_size_bytes(vm_chars chars)
 {
-    return chars.length << chars.is_wide;
+    return (size_t)chars.length << chars.is_wide;
 }
 
 static inline vm_chars chars_slice(vm_chars chars, size_t start, size_t length)

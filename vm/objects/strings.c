@@ -65,13 +65,20 @@ static bool needs_wide(vm_chars chars)
     return chars.is_wide && chars_count_up_to(chars, UINT8_MAX) < chars.length;
 }
 
+/* C's text may be longer than vm_chars can say. It is then still too long for a String. */
+static uint32_t capped_length(size_t length)
+{
+    return length < UINT32_MAX ? (uint32_t)length : UINT32_MAX;
+}
+
 vm_chars utf8_decode(const char *text, uint16_t **buffer)
 {
-    vm_chars bytes = {(const uint8_t *)text, strlen(text), false};
+    size_t size = strlen(text);
+    vm_chars bytes = {(const uint8_t *)text, capped_length(size), false};
     if (chars_count_up_to(bytes, INT8_MAX) == bytes.length)
         return bytes;
 
-    uint16_t *out = *buffer = vm_reallocate(NULL, bytes.length * sizeof **buffer);
+    uint16_t *out = *buffer = vm_reallocate(NULL, size * sizeof **buffer);
     for (const uint8_t *cursor = (const uint8_t *)text; *cursor;) {
         uint32_t code_point = utf8_next(&cursor);
         if (code_point > UINT16_MAX) {
@@ -80,7 +87,7 @@ vm_chars utf8_decode(const char *text, uint16_t **buffer)
         }
         *out++ = (uint16_t)code_point;
     }
-    vm_chars wide = {(uint8_t *)*buffer, (size_t)(out - *buffer), true};
+    vm_chars wide = {(uint8_t *)*buffer, capped_length((size_t)(out - *buffer)), true};
     bool is_wide = needs_wide(wide);
     for (size_t i = 0; !is_wide && i < wide.length; i++) /* in place, which chars_copy cannot do */
         ((uint8_t *)*buffer)[i] = (uint8_t)(*buffer)[i];
@@ -132,7 +139,7 @@ gc_object *string_new(vm_thread *thread, vm_chars chars)
     FOR_EACH_STEP(step, thread, chars.is_wide ? chars.length : 0)
         if ((is_wide = needs_wide(chars_slice(chars, step.start, step.count))))
             break;
-    size_t size = chars.length << is_wide;
+    size_t size = (size_t)chars.length << is_wide;
     if (size > INT32_MAX) {
         throw_out_of_memory(thread, "Requested array size exceeds VM limit");
         return NULL;
@@ -169,7 +176,7 @@ gc_object *string_from_utf8(vm_thread *thread, const char *text)
 
 gc_object *string_from_utf16(vm_thread *thread, const uint16_t *chars, size_t length)
 {
-    return string_new(thread, (vm_chars){(const uint8_t *)chars, length, true});
+    return string_new(thread, (vm_chars){(const uint8_t *)chars, capped_length(length), true});
 }
 
 bool strings_equal(vm_thread *thread, gc_handle a, gc_handle b)
