@@ -27,7 +27,8 @@
     OPERATION("min", "([IJ]*", min), OPERATION("max", "([IJ]*", max),                               \
     OPERATION("abs", "([FD]*", abs), {"abs", "([IJ]*", HINT_integer_abs, 0},                        \
     OPERATION("sqrt", "*", sqrt), OPERATION("floor", "*", floor), OPERATION("ceil", "*", ceil),     \
-    OPERATION("rint", "*", rint), OPERATION("multiplyHigh", "*", multiply_high)
+    OPERATION("rint", "*", rint), OPERATION("multiplyHigh", "*", multiply_high),                    \
+    OPERATION("fma", "*", multiply_add)
 #define INTEGERS                                                                                    \
     OPERATION("bitCount", "*", bit_count), OPERATION("reverseBytes", "*", reverse_bytes),           \
     OPERATION("numberOfLeadingZeros", "*", leading_zeros),                                          \

@@ -93,6 +93,12 @@ public class HotStrings {
             builder.setLength(i % 40);
             return before + builder;
         });
+        each("a character at a time", (text, i) -> {
+            StringBuilder copy = new StringBuilder(i % 7);
+            for (int at = 0; at < text.length(); at++)
+                copy.append(text.charAt(at)).append(at == i % 11 ? '\u20ac' : '\u00e9');
+            return copy.toString();
+        });
         each("narrows again", (text, i) -> new StringBuffer("\u20ac").append(text).deleteCharAt(0).toString().equals(text));
     }
 

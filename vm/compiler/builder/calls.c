@@ -29,11 +29,22 @@ static uint32_t recursion_of(const builder *b, const vm_method *target)
     return count;
 }
 
+/* A chain of method handles is many frames of little code, which would use up the depth. */
+static uint32_t chosen_depth(const builder *b)
+{
+    uint32_t count = 0;
+    for (const scope *s = b->scope; s->caller; s = s->caller)
+        count += !method_demands_inlining(s->plan->method);
+    return count;
+}
+
+/* An intrinsic is quicker than its method's bytecode, unless the library expects that to fold away. */
 static bool may_inline(const builder *b, const vm_method *target)
 {
-    return method_kept_code(target) && !target->intrinsic && target->frame_slots <= MOST_FRAME_SLOTS &&
-           b->scope->depth < MOST_DEPTH && b->graph->node_count < MOST_NODES &&
-           b->graph->bytecode_bytes < MOST_BYTES && !method_shuns_inlining(target);
+    return method_kept_code(target) && (!target->intrinsic || method_demands_inlining(target)) &&
+           target->frame_slots <= MOST_FRAME_SLOTS && b->scope->depth < MOST_DEPTH &&
+           b->graph->node_count < MOST_NODES && b->graph->bytecode_bytes < MOST_BYTES &&
+           !method_shuns_inlining(target);
 }
 
 /* The larger the callee, and the more that has been built already, the more often the call must run. */
@@ -46,7 +57,8 @@ static bool should_inline(const builder *b, const vm_method *target, double freq
     uint32_t bytes = bc_member_code(target->source).bytes.length, recursion = recursion_of(b, target);
     if (bytes <= TINY_BYTES && !recursion)
         return frequency > 0.001 || target->name[0] == '<';
-    if (bytes > HOT_BYTES || recursion > (bytes <= SMALL_BYTES ? 1 : 0) || b->scope->depth >= USUAL_DEPTH ||
+    if (bytes > HOT_BYTES || recursion > (bytes <= SMALL_BYTES ? 1 : 0) ||
+        (b->scope->depth >= USUAL_DEPTH && chosen_depth(b) >= USUAL_DEPTH) ||
         history_code_bytes(target) > LARGE_CODE_BYTES)
         return false;
     double fullness = (double)b->graph->node_count / USUAL_BUDGET;

@@ -76,6 +76,8 @@ INTRINSIC(operation)
 {
     if (detail == IR_reinterpret && ir_is_constant(a[0]))
         return give(b, call, constant(b, call->result_type, a[0]->constant));
+    if (call->count > 2)
+        return give(b, call, add(b, detail, call->result_type, call->count, a));
     return give(b, call, pure(b, detail, call->result_type, a[0], call->count > 1 ? a[1] : NULL));
 }
 

@@ -90,11 +90,20 @@ INTRINSIC(append_char)
     ir_node *count = load_field(b, count_field, a[0]);
     ir_node *high_bits =
         arithmetic(b, IR_ior, chars.is_wide, arithmetic(b, IR_iushr, a[1], int_constant(b, 8)));
-    path *others = NULL;
-    branch(b, compare(IR_EQ, high_bits, int_constant(b, 0)), 0.98, &others);
+    ir_node *next = arithmetic(b, IR_iadd, count, int_constant(b, 1));
+    path *wide = NULL, *others = NULL;
+    expect(b, compare(IR_EQ, high_bits, int_constant(b, 0)), &wide);
     branch(b, compare(IR_BELOW, count, array_length(b, chars.bytes)), 0.98, &others);
     store(b, element_access('B'), chars.bytes, count, a[1]);
-    store_field(b, count_field, a[0], arithmetic(b, IR_iadd, count, int_constant(b, 1)));
+    store_field(b, count_field, a[0], next);
+    if (wide) {
+        give(b, call, a[0]);
+        resume(b, wide);
+        branch(b, compare(IR_NE, chars.is_wide, int_constant(b, 0)), 0.98, &others);
+        branch(b, compare(IR_BELOW, count, capacity_of(b, chars)), 0.98, &others);
+        store(b, wide_char_access(), chars.bytes, count, a[1]);
+        store_field(b, count_field, a[0], next);
+    }
     return give_or_call_writer(b, call, a[0], others, target);
 }
 

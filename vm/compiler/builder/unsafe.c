@@ -1,6 +1,5 @@
 /* Unsafe's loads, stores and atomic updates, and those that buffers make through it. */
-#include "vm/compiler/builder/builder.h"
-#include "vm/compiler/builder/hints.h"
+#include "vm/compiler/builder/intrinsics.h"
 
 typedef struct {
     ir_access access;
@@ -76,6 +75,21 @@ static bool admit_reference(builder *b, const place *at, bool is_load)
     return true;
 }
 
+/* Method handles, var handles and reflection reach a field by its offset. As a field it has a type and an
+ * alias, and does not make its object escape. The library's own are left out, as it may set one that is
+ * final. */
+static const vm_field *field_at(builder *b, const place *at)
+{
+    if (at->access.is_ordered || !ir_is_constant(at->offset) || !is_non_null(b, at->base))
+        return NULL;
+    for (const vm_class *class = facts_of(b, at->base).class; class && class->loader != vm.boot_loader;
+         class = class->super)
+        for (const vm_field *field = class->fields; field < class->fields + class->field_count; field++)
+            if (!(field->access & BC_ACC_STATIC) && field->offset == ir_integer(at->offset))
+                return field->type == at->access.type ? field : NULL;
+    return NULL;
+}
+
 static char operand_type(const vm_method *target, uint32_t parameter)
 {
     const char *type = target->descriptor + 1;
@@ -104,6 +118,14 @@ bool build_unsafe(builder *b, call_site *call, const vm_method *target, const co
         guard(b, compare(IR_EQ, a[0], null_constant(b)), FAILED_CHECK);
     at.may_fault = at.access.type != 'L' && !is_non_null(b, at.base);
 
+    const vm_field *field = is_buffer ? NULL : field_at(b, &at);
+    if (field && is_load)
+        return give(b, call, load_field(b, field, at.base));
+    if (field && !(field->access & BC_ACC_FINAL)) {
+        store_field(b, field, at.base, at.operands[0]);
+        return give(b, call, NULL);
+    }
+
     ir_node *result = NULL,
             *is_big_endian = is_buffer && at.access.type != 'B' ? call->arguments[call->count - 1] : NULL;
     switch (hint->kind) {
@@ -122,6 +144,5 @@ bool build_unsafe(builder *b, call_site *call, const vm_method *target, const co
     default:
         result = add_at(b, &at, hint->kind == HINT_add ? IR_fetch_add : IR_exchange, at.operands[0], NULL);
     }
-    suspend_with(b, &call->returns, result);
-    return true;
+    return give(b, call, result);
 }

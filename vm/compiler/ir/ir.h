@@ -46,6 +46,7 @@ enum {
     X(floor,            IR_PURE)                                                                         \
     X(ceil,             IR_PURE)                                                                         \
     X(rint,             IR_PURE)                                                                         \
+    X(multiply_add,     IR_PURE)                    /* three floats or doubles; it rounds once */        \
     X(choose,           IR_PURE)                    /* two to test; the value if that holds, and if not */ \
     X(thread,           IR_PURE)                    /* the vm_thread's address */                        \
     X(class_of,         IR_REMOVABLE)               /* object; gives the vm_class's address */           \

@@ -139,6 +139,14 @@ static void emit_rounding(const emission *e, int mode)
     ASM(e->a, VROUNDSD, output(e), input(e, 0), input(e, 0), immediate(mode | QUIETLY));
 }
 
+static void emit_multiply_add(const emission *e)
+{
+    copy_register(e->a, XMM15, reg_of(e, 2));
+    EMIT(e->a, e->node->type == IR_FLOAT ? MNEMONIC(VFMADD231SS) : MNEMONIC(VFMADD231SD), xmm(XMM15),
+         input(e, 0), input(e, 1));
+    copy_register(e->a, e->out, XMM15);
+}
+
 void emit_arithmetic(const emission *e)
 {
     static const ZydisMnemonic float_operations[] = {MNEMONIC(VADDSS), MNEMONIC(VADDSD), MNEMONIC(VSUBSS),
@@ -181,6 +189,7 @@ void emit_arithmetic(const emission *e)
     case IR_fneg: case IR_dneg: emit_on_sign_bit(e, MNEMONIC(VXORPS)); break;
     case IR_abs:                emit_on_sign_bit(e, MNEMONIC(VANDNPS)); break;
     case IR_sqrt:               ASM(a, VSQRTSD, output(e), input(e, 0), input(e, 0)); break;
+    case IR_multiply_add:       emit_multiply_add(e); break;
     case IR_rint:               emit_rounding(e, 0); break;
     case IR_floor:              emit_rounding(e, 1); break;
     case IR_ceil:               emit_rounding(e, 2); break;

@@ -16,7 +16,7 @@ bool machine_is_supported(void)
     unsigned eax, ebx, ecx, edx;
     bool has_lzcnt = __get_cpuid(0x80000001, &eax, &ebx, &ecx, &edx) && ecx & bit_LZCNT;
     return has_lzcnt && __builtin_cpu_supports("avx") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2");
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
 }
 
 static void transfer_registers(assembler *a, register_set registers, bool is_saving)
