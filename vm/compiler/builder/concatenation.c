@@ -108,12 +108,11 @@ INTRINSIC(append)
 /* ---- Call sites ---- */
 
 /* NULL unless invoke/concatenation.c has linked the site, and so found that the recipe fits the arguments. No
- * other site has a native target in its own class and gives a string. */
+ * other site has a target without a source. */
 static const char *recipe_of(const builder *b, bc_member_ref site, const vm_method *target)
 {
     const vm_class *caller = method_of(b)->owner;
-    if (target->owner != caller || !(target->access & BC_ACC_NATIVE) ||
-        strcmp(descriptor_result(site.descriptor.chars), "L" JAVA_STRING ";") != 0)
+    if (target->source || target->owner != caller)
         return NULL;
     uint16_t first = bc_u16(bc_bootstrap_at(caller->file, site.class_index).arguments);
     return class_utf8(caller, bc_constant_at(caller->file, first).first);

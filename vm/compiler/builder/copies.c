@@ -68,11 +68,6 @@ static vm_class *array_class_of(builder *b, const ir_node *object)
     return class && class->component ? class : NULL;
 }
 
-static void expect_object(builder *b, ir_node *object, path **others)
-{
-    expect(b, compare(IR_NE, object, null_constant(b)), others);
-}
-
 INTRINSIC(array_copy)
 {
     position from = {a[0], a[1]}, to = {a[2], a[3]};

@@ -64,6 +64,11 @@ void expect(builder *b, condition c, path **others)
         guard(b, c, FAILED_GUESS);
 }
 
+void expect_object(builder *b, ir_node *object, path **others)
+{
+    expect(b, compare(IR_NE, object, null_constant(b)), others);
+}
+
 vm_class *constant_class(const builder *b, const ir_node *node)
 {
     const gc_object *mirror = constant_object(b, node);
@@ -248,7 +253,7 @@ INTRINSIC(is_assignable)
     if (constant_class(b, a[0]) && constant_class(b, a[1]))
         return build_folded(b, call, a, target, detail);
     path *others = NULL;
-    expect(b, compare(IR_NE, a[1], null_constant(b)), &others);
+    expect_object(b, a[1], &others);
     return give_is_subtype(b, call, class_of_mirror(b, a[1]), others, target);
 }
 

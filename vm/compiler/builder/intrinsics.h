@@ -27,6 +27,7 @@ bool give_or_call_writer(builder *b, call_site *call, ir_node *result, path *oth
 bool is_worth_expanding(const builder *b);
 /* Goes on where it holds. That is a guess until it has failed; then the other path joins the list. */
 void expect(builder *b, condition c, path **others);
+void expect_object(builder *b, ir_node *object, path **others);  /* that it is not null */
 vm_class *constant_class(const builder *b, const ir_node *node); /* or NULL */
 
 /* ---- copies.c ---- */

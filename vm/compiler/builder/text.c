@@ -154,7 +154,7 @@ INTRINSIC(string_equals)
 
 ir_node *latin1_of_string(builder *b, ir_node *string, path **others)
 {
-    expect(b, compare(IR_NE, string, null_constant(b)), others);
+    expect_object(b, string, others);
     return expect_latin1(b, TEXT_OF(JAVA_STRING, string), others);
 }
 
@@ -249,8 +249,8 @@ INTRINSIC(change_width)
         return false;
     path *others = NULL;
     bool widens = call->result_type == IR_VOID;
-    expect(b, compare(IR_NE, a[0], null_constant(b)), &others);
-    expect(b, compare(IR_NE, a[2], null_constant(b)), &others);
+    expect_object(b, a[0], &others);
+    expect_object(b, a[2], &others);
     expect(b, has_room(b, (position){a[0], a[1]}, (position){a[2], a[3]}, a[4]), &others);
     ir_node *has_fitted = call_leaf_writer(b, widens ? widen : narrow_all,
                                            element_access(widens ? 'C' : 'B').alias, IR_INT, call->count, a);
