@@ -25,7 +25,9 @@ vm_class *class_allocate(bc_arena *arena, uint32_t vtable_capacity, bool is_exem
 void class_free(vm_class *class)
 {
     if (class->layout) {
-        class_by_layout[gc_layout_id(class->layout)] = NULL; /* a profile may still have the number */
+        swept_lock_take(&class_lock); /* the compiler may be looking it up by a number in a profile */
+        class_by_layout[gc_layout_id(class->layout)] = NULL;
+        swept_lock_give(&class_lock);
         gc_layout_destroy(vm.heap, class->layout);
     }
     if (class->mirror_layout)
@@ -97,6 +99,7 @@ void class_register(vm_thread *thread, vm_class *class)
     vm_class **list = class->is_permanent ? &permanent_classes : &unloadable_classes;
     class->next_loaded = *list;
     *list = class;
+    class->is_registered = true;
     counts.loaded += class->file != NULL;
     swept_lock_give(&class_lock);
 }

@@ -149,9 +149,8 @@ vm_class *profiled_class(builder *b, uint32_t layout_id)
 {
     swept_lock_take(&class_lock);
     vm_class *class = class_by_layout[layout_id];
-    bool is_usable =
-        class && (class->component || class_is_initialized(class)) &&
-        (class->is_permanent || (class->weak_mirror && gc_weak_get(b->thread->mutator, class->weak_mirror)));
+    bool is_usable = class && class->is_registered && (class->component || class_is_initialized(class)) &&
+                     (class->is_permanent || gc_weak_get(b->thread->mutator, class->weak_mirror));
     swept_lock_give(&class_lock);
     if (!is_usable)
         return NULL;
