@@ -120,7 +120,7 @@ static ALWAYS_INLINE bool give_occurs_at(vm_thread *thread, vm_value *a, bool ma
     PARTIAL_STEPWISE_INTRINSIC(name, a[1].ref &&give_occurs_at(thread, a, may_stop, start))
 DEFINE_OCCURS_AT(starts_with, 0)
 DEFINE_OCCURS_AT(starts_with_at, a[2].i)
-DEFINE_OCCURS_AT(ends_with, (int64_t)(CHARS(0).length - CHARS(1).length))
+DEFINE_OCCURS_AT(ends_with, (int64_t)CHARS(0).length - CHARS(1).length)
 
 /* ---- Searching ---- */
 
