@@ -19,14 +19,17 @@ done
 
 find jdk/java.base -name '*.class' | "$survey" --write again jdk/java.base || die "the round trip"
 
-# listing FOLDER: javap's view of it, without constant indices or the padding that follows from their width.
+# listing FOLDER FILE: javap's view of it, without constant indices or the padding that follows from their width.
+# Not through a pipe, whose reader javap would wake for every line.
 listing() {
-    (cd "$1" && find . -name '*.class' | sort | xargs "$jdk/bin/javap" -J-XX:+UseSerialGC -c -p -constants) |
-        LC_ALL=C sed -E 's/#[0-9]+//; s, +//, //,'
+    mapfile -t classes < <(find "$1" -name '*.class' -printf '%P\n' | sort)
+    (cd "$1" && "$jdk/bin/javap" -J-XX:+UseSerialGC -c -p -constants "${classes[@]}") >"$2"
+    LC_ALL=C sed -Ei 's/#[0-9]+//; s, +//, //,' "$2"
 }
-listing jdk/java.base >before.code &
-listing again >after.code
-wait $!
+listing jdk/java.base before.code &
+original=$!
+listing again after.code
+wait "$original"
 (($(wc -l <before.code) > 1000000)) || die "javap listed too little"
 same before after code || die "javap shows other code after the round trip"
 echo "ok: javap shows the same $(wc -l <after.code) lines"
