@@ -7,7 +7,7 @@
 /* clang-format off */
 #define NATIVE_TABLES(X)                                                                                     \
     X(lang) X(unsafe) X(thread) X(class) X(nesting) X(member) X(reflective_call) X(array) X(loading)         \
-    X(stack) X(access_control) X(module) X(invoke) X(perf) X(guest) X(replaced)                              \
+    X(stack) X(access_control) X(module) X(invoke) X(perf) X(incubator) X(guest) X(replaced)                              \
     X(memory_bean) X(notification) X(runtime_bean) X(thread_bean) X(flag) X(zip)                              \
     X(virtual_thread) X(continuation) X(stack_walker) X(arena) X(linker)
 /* clang-format on */

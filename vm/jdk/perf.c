@@ -1,4 +1,4 @@
-/* jdk.internal.perf.Perf, whose counters here are private to the process, and the incubating modules. */
+/* jdk.internal.perf.Perf, whose counters here are private to the process. */
 #include "vm/jni/functions.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/natives.h"
@@ -37,12 +37,6 @@ static vm_value refuse_attach(vm_thread *thread, vm_value *arguments UNUSED)
     return VM_VOID;
 }
 
-static vm_value refuse_incubator(vm_thread *thread, vm_value *arguments UNUSED)
-{
-    throw_unsupported(thread, "the incubating vector and foreign-function modules");
-    return VM_VOID;
-}
-
 const vm_native_entry perf_natives[] = {
     {PERF, "registerNatives", NULL, native_do_nothing},
     {PERF, "createLong", NULL, create_long},
@@ -51,8 +45,5 @@ const vm_native_entry perf_natives[] = {
     {PERF, "highResFrequency", NULL, ticks_per_second},
     {PERF, "attach", NULL, refuse_attach},
     {PERF, "attach0", NULL, refuse_attach},
-    {"jdk/internal/vm/vector/VectorSupport", "registerNatives", NULL, refuse_incubator},
-    {"jdk/internal/invoke/NativeEntryPoint", "registerNatives", NULL, refuse_incubator},
-    {"jdk/internal/foreign/abi/ProgrammableInvoker", "registerNatives", NULL, refuse_incubator},
     {0},
 };

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define NUMBER_BYTES 32
+
 /* No option sets these, but libraries ask for them to estimate sizes or to name the collector. */
 static const vm_flag facts[] = {
     {"UseCompressedOops", FLAG_BOOL, .number = true},
@@ -14,6 +16,8 @@ static const vm_flag facts[] = {
     {"UseParallelGC", FLAG_BOOL, .number = false},
     {"UseShenandoahGC", FLAG_BOOL, .number = false},
     {"UseZGC", FLAG_BOOL, .number = false},
+    /* G1's, at its default: Elasticsearch's launcher reads it whatever the collector. */
+    {"InitiatingHeapOccupancyPercent", FLAG_COUNT, .number = 45},
 };
 
 static vm_flag flag_of(vm_flag_type type, uint64_t number)
@@ -115,57 +119,52 @@ const char *options_change_flag(vm_options *options, const char *name, const cha
     return NULL;
 }
 
-static void print_value(FILE *out, const vm_flag *flag)
+static const char *value_text(const vm_flag *flag, char number[static NUMBER_BYTES])
 {
     switch (flag->type) {
     case FLAG_BOOL:
-        fputs(flag->number != 0 ? "true" : "false", out);
-        break;
+        return flag->number != 0 ? "true" : "false";
     case FLAG_OFF:
-        fputs("off", out);
-        break;
+        return "off";
     case FLAG_TEXT:
-        fputs(flag->text ?: "", out);
-        break;
+        return flag->text ?: "";
     case FLAG_DOUBLE:
-        fprintf(out, "%g", flag->fraction);
-        break;
+        snprintf(number, NUMBER_BYTES, "%g", flag->fraction);
+        return number;
     default:
-        fprintf(out, "%" PRIu64, flag->number);
+        snprintf(number, NUMBER_BYTES, "%" PRIu64, flag->number);
+        return number;
     }
-}
-
-/* A row is in HotSpot's columns, which scripts pick apart. */
-static char *describe(const vm_flag *flag, bool is_row)
-{
-    static const char *const types[] = {
-        [FLAG_BOOL] = "bool",   [FLAG_COUNT] = "uintx",   [FLAG_OFF] = "uintx",
-        [FLAG_SIZE] = "size_t", [FLAG_DOUBLE] = "double", [FLAG_TEXT] = "ccstr"};
-    char *text;
-    size_t length;
-    FILE *out = open_memstream(&text, &length);
-    if (out == NULL)
-        abort();
-    if (is_row)
-        fprintf(out, "%9s %-40s = ", types[flag->type], flag->name);
-    else if (flag->type == FLAG_BOOL)
-        fprintf(out, "-XX:%c%s", flag->number != 0 ? '+' : '-', flag->name);
-    else
-        fprintf(out, "-XX:%s=", flag->name);
-    if (is_row || flag->type != FLAG_BOOL)
-        print_value(out, flag);
-    fclose(out);
-    return text;
 }
 
 char *flag_as_option(const vm_flag *flag)
 {
-    return describe(flag, false);
+    char number[NUMBER_BYTES], *text;
+    int length = flag->type == FLAG_BOOL
+                     ? asprintf(&text, "-XX:%c%s", flag->number != 0 ? '+' : '-', flag->name)
+                     : asprintf(&text, "-XX:%s=%s", flag->name, value_text(flag, number));
+    if (length < 0)
+        abort();
+    return text;
 }
 
+/* In HotSpot's columns, which scripts and servers' launchers pick apart. */
 char *flag_as_row(const vm_flag *flag)
 {
-    return describe(flag, true);
+    static const char *const types[] = {
+        [FLAG_BOOL] = "bool",   [FLAG_COUNT] = "uintx",   [FLAG_OFF] = "uintx",
+        [FLAG_SIZE] = "size_t", [FLAG_DOUBLE] = "double", [FLAG_TEXT] = "ccstr"};
+    static const char *const origins[] = {[FLAG_BY_DEFAULT] = "default",
+                                          [FLAG_FROM_COMMAND] = "command line",
+                                          [FLAG_FROM_ENVIRONMENT] = "environment",
+                                          [FLAG_DERIVED] = "ergonomic",
+                                          [FLAG_CHANGED] = "management"};
+    char number[NUMBER_BYTES], *text;
+    if (asprintf(&text, "%9s %-40s = %-30s %20s {%s}", types[flag->type], flag->name,
+                 value_text(flag, number), flag->is_changeable ? "{manageable}" : "{product}",
+                 origins[flag->origin]) < 0)
+        abort();
+    return text;
 }
 
 void options_print_flags(vm_options *options, const gc_sizes *sizes)
