@@ -216,22 +216,21 @@ const option_row option_table[] = {
 /* For HotSpot's compilers, class-data sharing, monitoring and locking: none changes what a program does.
  * A row of the table comes before a pattern here. */
 const char options_harmless[] =
-    "-Xshare:auto -Xshare:off -Xshare:on -Xcheck:jni -Xdebug -Xnoagent -Xfuture "
-    "-Xnoclassgc --illegal-access=* Tier* CICompiler* Compile* C1* C2* "
-    "InitialCodeCacheSize SegmentedCodeCache UseCodeCacheFlushing "
-    "Inline* MaxInline* FreqInlineSize Eliminate* OptimizeStringConcat UseAVX UseSSE "
-    "UseSuperWord UseCountedLoopSafepoints AutoBoxCacheMax EnableJVMCI UseJVMCICompiler SharedArchiveFile "
-    "UseSharedSpaces AutoCreateSharedArchive UnlockDiagnosticVMOptions UnlockExperimentalVMOptions "
-    "EnableDynamicAgentLoading UseBiasedLocking BiasedLocking* "
-    "OmitStackTraceInFastThrow ShowCodeDetailsInExceptionMessages MaxJavaStackTraceDepth DebugNonSafepoints "
-    "PreserveFramePointer NativeMemoryTracking ErrorFile CreateCoredumpOnCrash ReplayDataFile "
-    "RestrictContended "
-    "UseContainerSupport "
-    "UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders CompressedClassSpaceSize "
-    "MetaspaceSize "
-    "MinMetaspaceFreeRatio MaxMetaspaceFreeRatio StringTableSize UseThreadPriorities ThreadPriorityPolicy "
+    "-Xshare:auto -Xshare:off -Xshare:on -Xcheck:jni -Xdebug -Xnoagent -Xfuture -Xnoclassgc "
+    "--illegal-access=* Tier* CICompiler* Compile* C1* C2* InitialCodeCacheSize SegmentedCodeCache "
+    "UseCodeCacheFlushing Inline* MaxInline* FreqInlineSize Eliminate* OptimizeStringConcat UseAVX UseSSE "
+    "UseAESIntrinsics UseAESCTRIntrinsics PerMethodRecompilationCutoff PerBytecodeRecompilationCutoff "
+    "DontCompileHugeMethods TrustFinalNonStaticFields UseDynamicNumberOfCompilerThreads "
+    "AlwaysActAsServerClassMachine NeverActAsServerClassMachine UseSuperWord UseCountedLoopSafepoints "
+    "AutoBoxCacheMax EnableJVMCI UseJVMCICompiler SharedArchiveFile UseSharedSpaces AutoCreateSharedArchive "
+    "UnlockDiagnosticVMOptions UnlockExperimentalVMOptions EnableDynamicAgentLoading UseBiasedLocking "
+    "BiasedLocking* OmitStackTraceInFastThrow ShowCodeDetailsInExceptionMessages MaxJavaStackTraceDepth "
+    "DebugNonSafepoints PreserveFramePointer NativeMemoryTracking ErrorFile CreateCoredumpOnCrash "
+    "ReplayDataFile RestrictContended UseContainerSupport UseCompressedOops UseCompressedClassPointers "
+    "UseCompactObjectHeaders CompressedClassSpaceSize MetaspaceSize MinMetaspaceFreeRatio "
+    "MaxMetaspaceFreeRatio StringTableSize UseThreadPriorities ThreadPriorityPolicy "
     "GuaranteedSafepointInterval UseNUMA UseLargePages LargePageSizeInBytes UseTLAB ResizeTLAB TLABSize "
-    "UseCondCardMark PrintWarnings MaxFDLimit";
+    "UseCondCardMark PrintWarnings MaxFDLimit TrimNativeHeapInterval";
 
 const char options_of_other_collectors[] =
     "UseG1GC UseParallelGC G1* Z* Shenandoah* MaxGCPauseMillis GCPauseIntervalMillis "
@@ -239,7 +238,7 @@ const char options_of_other_collectors[] =
     "UseDynamicNumberOfGCThreads UseAdaptiveSizePolicy Adaptive* InitialSurvivorRatio MinSurvivorRatio "
     "InitialTenuringThreshold ExplicitGCInvokesConcurrent ParallelRefProcEnabled ScavengeBeforeFullGC "
     "UseStringDeduplication StringDeduplication* SoftMaxHeapSize MinHeapSize OldSize ShrinkHeapInSteps "
-    "ClassUnloading*";
+    "ClassUnloading* GCLockerRetryAllocationCount";
 
 const char options_left_out[] =
     "-agentlib:* -agentpath:* -javaagent:* -Xrun* -Xshare:dump ArchiveClassesAtExit StartFlightRecording "
