@@ -18,13 +18,15 @@ static inline int64_t to_long(double value)
     return value >= 0x1p63 ? INT64_MAX : value > -0x1p63 ? (int64_t)value : isnan(value) ? 0 : INT64_MIN;
 }
 
-/* Programs mostly take the remainders of whole numbers, and for those fmod is slow. */
+/* fmod divides a bit at a time. This is as exact: rounding can only make the quotient one too large, and what
+ * either quotient leaves over is a double. */
 static inline double remainder_of(double x, double y)
 {
-    bool are_small = fabs(x) < 0x1p53 && fabs(y) < 0x1p53 && y != 0;
-    if (are_small && x == (double)(int64_t)x && y == (double)(int64_t)y)
-        return copysign((double)((int64_t)x % (int64_t)y), x);
-    return fmod(x, y);
+    double quotient = fabs(x / y);
+    if (!(quotient < 0x1p53) || isinf(y))
+        return fmod(x, y);
+    double rest = fma(-(double)(int64_t)quotient, fabs(y), fabs(x));
+    return copysign(rest < 0 ? rest + fabs(y) : rest, x);
 }
 
 // clang-format off
@@ -51,7 +53,7 @@ static inline double remainder_of(double x, double y)
     X(fsub,  f, f, f, false, x - y)              X(dsub,  d, d, d, false, x - y)     \
     X(fmul,  f, f, f, false, x * y)              X(dmul,  d, d, d, false, x * y)     \
     X(fdiv,  f, f, f, false, x / y)              X(ddiv,  d, d, d, false, x / y)     \
-    X(frem,  f, f, f, false, fmodf(x, y))        X(drem,  d, d, d, false, remainder_of(x, y)) \
+    X(frem,  f, f, f, false, (float)remainder_of(x, y))  X(drem,  d, d, d, false, remainder_of(x, y)) \
     X(lcmp,  i, j, j, false, (x > y) - (x < y))                                      \
     X(fcmpl, i, f, f, false, x > y ? 1 : x == y ? 0 : -1)                            \
     X(dcmpl, i, d, d, false, x > y ? 1 : x == y ? 0 : -1)                            \

@@ -13,7 +13,21 @@ public class ExactMath {
         System.out.println(claim + " fails " + failures + " times");
     }
 
+    /** Also beside each multiple, where a rounded quotient is one too large. */
+    static long remainders(int leastExponent, int mostExponent) {
+        Random random = new Random(2);
+        long digest = 0;
+        for (int i = 0; i < 20_000; i++) {
+            double y = Math.scalb(random.nextDouble() - 0.5, random.nextInt(leastExponent, mostExponent));
+            double multiple = y * (random.nextLong() >> random.nextInt(64));
+            for (double x : new double[] {multiple, Math.nextUp(multiple), Math.nextDown(multiple), multiple / 0.7})
+                digest = 31 * digest + Double.hashCode(x % y) + Float.hashCode((float) x % (float) y);
+        }
+        return digest;
+    }
+
     public static void main(String[] args) {
+        System.out.println(remainders(-20, 20) + " " + remainders(-1080, -1000) + " " + remainders(950, 1025));
         count("pow(x, 2) == x * x", x -> Math.pow(x, 2) == x * x && Math.pow(-x, 2) == x * x);
         count("pow(x, 1) == x", x -> Math.pow(x, 1) == x);
         count("pow(x, 0.5) == sqrt(x)", x -> Math.pow(x, 0.5) == Math.sqrt(x));
