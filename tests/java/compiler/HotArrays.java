@@ -131,6 +131,20 @@ public class HotArrays {
         });
     }
 
+    static void matrices() {
+        Hot.sweep("few rows", CASES, i -> {
+            int[][] numbers = new int[3][length(i)];
+            String[][][] deep = new String[8][i % 3][];
+            double[][] unshared = new double[2][2];
+            unshared[i & 1][1] = i;
+            numbers[i % 3][0] = i;
+            return List.of(Arrays.deepToString(numbers), Arrays.deepToString(deep), deep[7].getClass().getName(),
+                deep[0] == deep[1], unshared[0][1] - unshared[1][0]);
+        });
+        Hot.change("no rows", unusual -> new long[0][unusual ? -1 : 1].length);
+        Hot.change("negative rows", unusual -> (new byte[1][unusual ? -2 : 2])[0].length);
+    }
+
     public static void main(String[] arguments) {
         for (int i = 0; i < SIZE; i++) {
             LONGS[i] = (i + 1) * 0x9e3779b97f4a7c15L;
@@ -144,5 +158,6 @@ public class HotArrays {
         checkedCopies();
         fills();
         comparisons();
+        matrices();
     }
 }

@@ -142,6 +142,8 @@ void build_element_access(builder *b)
 
 /* ---- Allocation ---- */
 
+enum { MOST_INLINE_ROWS = 8 };
+
 static ir_node *as_new(builder *b, ir_node *object, vm_class *class)
 {
     return learn(b, object, (ir_fact){.class = class, .is_exact = true, .is_non_null = true});
@@ -163,6 +165,21 @@ static vm_value allocate_nested(vm_thread *thread, vm_value *arguments)
     return VM_REF(array_new_nested(thread, (vm_class *)arguments[0].bits, lengths, (uint32_t)dimensions));
 }
 
+/* A matrix of a few rows is allocated inline, a row at a time. Otherwise NULL. */
+static ir_node *allocate_rows(builder *b, vm_class *class, const ir_node *row_count, ir_node *row_length)
+{
+    int32_t count = ir_is_constant(row_count) ? row_count->constant.i : 0;
+    if (count < 1 || count > MOST_INLINE_ROWS)
+        return NULL;
+    ir_node *rows[MOST_INLINE_ROWS];
+    for (int32_t i = 0; i < count; i++)
+        rows[i] = allocate(b, class->component, row_length);
+    ir_node *matrix = allocate(b, class, int_constant(b, count));
+    for (int32_t i = 0; i < count; i++)
+        store(b, element_access('L'), matrix, int_constant(b, i), rows[i]);
+    return matrix;
+}
+
 void build_allocation(builder *b)
 {
     const bc_instruction *instruction = instruction_of(b);
@@ -178,8 +195,9 @@ void build_allocation(builder *b)
     ir_node *arguments[MOST_ARGUMENTS] = {address_constant(b, class), int_constant(b, instruction->extra)};
     for (int32_t i = instruction->extra; i-- > 0;)
         arguments[2 + i] = pop(b);
-    push(b, as_new(b, call_runtime(b, allocate_nested, IR_REF, 2 + (uint32_t)instruction->extra, arguments),
-                   class));
+    ir_node *array = instruction->extra == 2 ? allocate_rows(b, class, arguments[2], arguments[3]) : NULL;
+    uint32_t argument_count = 2 + (uint32_t)instruction->extra;
+    push(b, array ?: as_new(b, call_runtime(b, allocate_nested, IR_REF, argument_count, arguments), class));
 }
 
 /* An object with a finalizer is left to the interpreter, which registers it. */
