@@ -50,6 +50,7 @@ static const hinted_class hints[] = {
     {"java/lang/Object", ROWS(ROW("getClass", get_class), ROW("hashCode", identity_hash), ROW("clone", clone))},
     {"java/lang/System", ROWS(ROW("identityHashCode", identity_hash), ROW("arraycopy", array_copy))},
     {"java/util/Arrays", ROWS({"copyOf", "(*I)*", HINT_copy_of, 0}, {"copyOfRange", "(*II)*", HINT_copy_of, 0})},
+    {"java/util/DualPivotQuicksort", ROWS({"partition*Pivot", "(?[IF]*", HINT_never_inlined, 0})},
     {JAVA_THREAD, ROWS({"currentThread", "*", HINT_current_thread, offsetof(vm_thread, current)},
                        {"currentCarrierThread", "*", HINT_current_thread, offsetof(vm_thread, object)},
                        ROW("onSpinWait", fence))},

@@ -13,7 +13,7 @@
     X(string_length) X(string_char_at) X(string_hash) X(string_equals) X(append_char) X(builder_char_at) \
     X(get_wide_char) X(put_wide_char) X(substring) X(builder_to_string) X(append) X(change_width) \
     X(array_copy) X(copy_of) X(clone) X(power) X(is_assignable) X(superclass) \
-    X(string_compare) X(number_to_string) X(three_way)
+    X(string_compare) X(number_to_string) X(three_way) X(never_inlined)
 // clang-format on
 
 #define AS_HINT(name) HINT_##name,

@@ -164,6 +164,13 @@ INTRINSIC(reader)
     return target->intrinsic && call_reader(b, call, target);
 }
 
+/* For an intrinsic in C whose method would otherwise be inlined by force. */
+INTRINSIC(never_inlined)
+{
+    call_without_inlining(b, call, target);
+    return true;
+}
+
 INTRINSIC(first_argument)
 {
     return give(b, call, a[0]);
