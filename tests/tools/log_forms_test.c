@@ -234,6 +234,57 @@ START_TEST(pieces_may_be_out_of_order_or_repeated)
     }
 }
 
+/* A major collection of ZGC goes through the young generation twice, often within a millisecond. */
+static const char *const like_pauses[] = {
+    "[0.010s][gc] Using The Z Garbage Collector",
+    "[0.069s][gc] GC(0) Major Collection (Allocation Stall)",
+    "[0.070s][gc] GC(0) Y: Young Generation (Promote All)",
+    "[0.071s][gc] GC(0) Y: Concurrent Mark 0.148ms",
+    "[0.071s][gc] GC(0) Y: Pause Mark End 0.001ms",
+    "[0.071s][gc] GC(0) Y: Concurrent Mark Free 0.000ms",
+    "[0.071s][gc] GC(0) Y: Young Generation (Collect Roots)",
+    "[0.071s][gc] GC(0) Y: Concurrent Mark 0.279ms",
+    "[0.071s][gc] GC(0) Y: Pause Mark End 0.001ms",
+    "[0.071s][gc] GC(0) Y: Concurrent Mark Free 0.000ms",
+    "[0.071s][gc] GC(0) O: Old Generation",
+    "[0.071s][gc] GC(0) O: Pause Mark End 0.001ms",
+    "[0.072s][gc] GC(0) O: Concurrent Mark Free 0.000ms",
+    "[0.072s][gc] GC(0) O: Concurrent Relocate 0.675ms",
+    "[0.073s][gc] GC(0) Major Collection (Allocation Stall) 32M(100%)->30M(94%) 0.004s",
+};
+
+static void append_lines(GString *text, size_t from, size_t to)
+{
+    for (size_t i = from; i < to; i++)
+        g_string_append_printf(text, "%s\n", like_pauses[i]);
+}
+
+START_TEST(pauses_that_look_alike_count_once_each_wherever_the_log_is_cut)
+{
+    size_t count = G_N_ELEMENTS(like_pauses);
+    for (size_t end = 1; end < count; end++) {
+        for (size_t start = 1; start <= end; start++) {
+            g_autoptr(GString) text = g_string_new(NULL);
+            append_lines(text, start, count);
+            append_lines(text, 0, end);
+            g_autoptr(gc_history) history = parse(text->str);
+            ck_assert_msg(number_at(history->stats, "pauses") == 3, "%s", text->str);
+        }
+    }
+}
+
+START_TEST(a_line_that_is_logged_late_does_not_make_pauses_repeats)
+{
+    for (size_t at = 3; at < G_N_ELEMENTS(like_pauses); at++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        append_lines(text, 0, at);
+        g_string_append(text, "[0.070s][gc] Allocation Stall (main) 0.500ms\n");
+        append_lines(text, at, G_N_ELEMENTS(like_pauses));
+        g_autoptr(gc_history) history = parse(text->str);
+        assert_total(history, "pauses", 3);
+    }
+}
+
 START_TEST(the_time_of_a_lost_piece_is_left_out)
 {
     g_autoptr(gc_history) history = parse(YOUNG(10, 10) YOUNG(20, 11) YOUNG(500, 59) YOUNG(510, 60));
@@ -298,5 +349,7 @@ RUN_TESTS("log_forms", the_stalls_of_span_are_logged_late_and_in_sums,
           a_later_piece_implies_the_size_of_its_regions, a_plain_log_of_zgc_has_stalls_and_no_pauses,
           the_cycles_of_generational_zgc_overlap, shenandoah_gives_sizes_on_concurrent_lines,
           a_threshold_without_a_table_gives_no_ages, pieces_may_be_out_of_order_or_repeated,
-          the_time_of_a_lost_piece_is_left_out, two_runs_are_not_read_as_one,
-          sizes_that_cannot_be_read_are_not_passed_over, files_join_the_run_that_they_carry_on)
+          pauses_that_look_alike_count_once_each_wherever_the_log_is_cut,
+          a_line_that_is_logged_late_does_not_make_pauses_repeats, the_time_of_a_lost_piece_is_left_out,
+          two_runs_are_not_read_as_one, sizes_that_cannot_be_read_are_not_passed_over,
+          files_join_the_run_that_they_carry_on)

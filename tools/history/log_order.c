@@ -9,6 +9,9 @@
 /* Nanoseconds may count from the VM's start or the machine's. A first line this early means the VM's. */
 #define LATEST_START_MS 60e3
 
+/* Bounds the search among lines of one tick that look the same. */
+#define MOST_TWINS 64
+
 #define ONE_RUN "Give each run a file of its own"
 
 /* A few lines without a time, in a log that has times, have lost their start. */
@@ -92,17 +95,28 @@ static gboolean has_same_content(const void *a, const void *b)
     return memcmp(a, b, CONTENT_BYTES) == 0;
 }
 
-/* Within one stretch of rising times, two short stalls or phases can truly look the same. */
+/* Two short stalls or pauses can truly look the same. They are one only if they come from different stretches
+ * of rising times, and amid the same lines. */
+static bool is_repeat(const log_record *record)
+{
+    const log_record *twin = record->earlier_twin;
+    for (int tried = 0; twin != NULL && tried < MOST_TWINS; tried++, twin = twin->earlier_twin)
+        if (record->is_in_sequence || (twin->stretch != record->stretch &&
+                                       log_neighbours_agree(&twin->neighbours, &record->neighbours)))
+            return true;
+    return false;
+}
+
 static void drop_repeats(gc_log *log)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(hash_content, has_same_content);
     size_t kept = 0;
     for (size_t i = 0; i < log->records->len; i++) {
-        const log_record *record = log_record_at(log, i);
+        log_record *record = log_record_at(log, i);
         if (kept > 0 && record->position != log_record_at(log, kept - 1)->position)
             g_hash_table_remove_all(seen);
-        const log_record *twin = g_hash_table_lookup(seen, record);
-        if (twin != NULL && (twin->stretch != record->stretch || record->is_in_sequence))
+        record->earlier_twin = g_hash_table_lookup(seen, record);
+        if (is_repeat(record))
             continue;
         *log_record_at(log, kept) = *record;
         g_hash_table_add(seen, log_record_at(log, kept++));

@@ -3,6 +3,7 @@
 #define TOOLS_HISTORY_LOG_RECORDS_H
 
 #include "tools/history/lines.h"
+#include "tools/history/log_neighbours.h"
 
 #include <stdbool.h>
 
@@ -43,7 +44,7 @@ typedef enum {
     COLLECTION_KINDS
 } collection_kind;
 
-typedef struct {
+typedef struct log_record {
     /* The fields up to time_ms are compared as bytes. Texts are interned. */
     log_record_type type;
     collection_kind collection;
@@ -59,6 +60,8 @@ typedef struct {
     bool follows_gap;
     double position, previous_position;
     size_t place, stretch;
+    log_neighbours neighbours;
+    const struct log_record *earlier_twin;
 } log_record;
 
 typedef struct {

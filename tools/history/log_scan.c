@@ -92,6 +92,9 @@ typedef struct {
     log_record record;  /* of the line being read */
     bool has_started;   /* there was a LOG_USING */
     bool has_collected; /* since then */
+    double tick;        /* of the last line that had one */
+    size_t tick_start;  /* the first record of that tick */
+    log_neighbours next_neighbours;
 } scanner;
 
 static bool matches(scanner *scan, pattern which, const char *text)
@@ -404,6 +407,26 @@ static void read_line(scanner *scan, const char *line)
     }
 }
 
+/* The line's own records are those from `first` on. Without times, a collection counts as one tick. */
+static void note_neighbours(scanner *scan, const char *line, size_t first)
+{
+    double tick = isnan(scan->record.time_ms) ? scan->record.id : scan->record.time_ms;
+    if (isnan(tick))
+        return;
+    if (tick != scan->tick) {
+        scan->tick = tick;
+        scan->tick_start = first;
+        scan->next_neighbours = (log_neighbours){0};
+    }
+    char hash = log_line_hash(line);
+    for (size_t i = first; i > scan->tick_start; i--)
+        if (!log_neighbours_add_after(&log_record_at(scan->log, i - 1)->neighbours, hash))
+            break;
+    for (size_t i = first; i < scan->log->records->len; i++)
+        log_record_at(scan->log, i)->neighbours = scan->next_neighbours;
+    log_neighbours_add_before(&scan->next_neighbours, hash);
+}
+
 gc_log *log_scan(line_reader *lines)
 {
     gc_log *log = g_new0(gc_log, 1);
@@ -423,7 +446,9 @@ gc_log *log_scan(line_reader *lines)
                                    .duration_ms = NAN,
                                    .time_ms = strchr(line, '[') != NULL ? read_time(&scan, line) : NAN,
                                    .line_number = lines->number};
+        size_t first = log->records->len;
         read_line(&scan, line);
+        note_neighbours(&scan, line, first);
     }
     log->line_count = lines->number;
     g_clear_pointer(&scan.match, g_match_info_unref);
