@@ -1,5 +1,6 @@
 /* The bytes are numbers of seven bits at a time. First come the count of frames and their size. Each frame,
- * from the youngest, is its method, its pc and then items. The items of the locks follow the last frame's. */
+ * from the youngest, is its method, its pc and then items. The items of the locks follow the last frame's.
+ * A method is given by its distance from the one before, which is far shorter than an address. */
 #include "vm/frames/frozen.h"
 #include "vm/code/trial.h"
 #include "vm/compiler/runtime/frame_values.h"
@@ -24,6 +25,12 @@ enum {
 static size_t frame_bytes(const vm_method *method)
 {
     return sizeof(vm_frame) + method->frame_slots * sizeof(vm_value);
+}
+
+/* What the first distance is from. */
+static uintptr_t first_method_address(void)
+{
+    return (uintptr_t)vm.object_class->methods;
 }
 
 /* ---- Freezing ---- */
@@ -65,6 +72,7 @@ typedef struct {
     gc_handle *references, *elided_locks;
     uint32_t byte_count, byte_capacity, reference_count, elided_lock_count;
     uint64_t frame_count, stack_bytes;
+    uintptr_t last_method;
 } freezer;
 
 enum { MOST_NUMBER_BYTES = 10 };
@@ -88,6 +96,11 @@ static void put_number(freezer *f, uint64_t number)
     f->byte_count = (uint32_t)(write_number(f->bytes + f->byte_count, number) - f->bytes);
 }
 
+static void put_signed(freezer *f, int64_t number)
+{
+    put_number(f, number < 0 ? 2 * ~(uint64_t)number + 1 : 2 * (uint64_t)number);
+}
+
 static void put_reference(freezer *f, uint32_t item, gc_object *object)
 {
     put_number(f, item);
@@ -109,7 +122,8 @@ static void begin_frame(freezer *f, const vm_method *method, uint32_t word)
 {
     f->frame_count++;
     f->stack_bytes += frame_bytes(method);
-    put_number(f, (uintptr_t)method / alignof(vm_method));
+    put_signed(f, (intptr_t)((uintptr_t)method - f->last_method) / (intptr_t)alignof(vm_method));
+    f->last_method = (uintptr_t)method;
     put_number(f, word);
     if (!method->owner->is_permanent)
         put_reference(f, ITEM_MIRROR, method->owner->mirror);
@@ -195,7 +209,7 @@ static bool copy_to_heap(const freezer *f, frozen_frames frozen)
 bool frames_freeze(vm_thread *thread, frozen_frames frozen)
 {
     GC_SCOPE(thread->mutator);
-    freezer f = {.thread = thread};
+    freezer f = {.thread = thread, .last_method = first_method_address()};
     bool is_frozen = freeze_all(&f) && copy_to_heap(&f, frozen);
     bc_arena_free(&f.arena);
     return is_frozen;
@@ -206,6 +220,7 @@ bool frames_freeze(vm_thread *thread, frozen_frames frozen)
 typedef struct {
     const uint8_t *next;
     const gc_ref *next_reference;
+    uintptr_t last_method;
 } reader;
 
 static uint64_t take_number(reader *r)
@@ -218,9 +233,16 @@ static uint64_t take_number(reader *r)
     }
 }
 
+static int64_t take_signed(reader *r)
+{
+    uint64_t number = take_number(r);
+    return (int64_t)(number % 2 ? ~(number / 2) : number / 2);
+}
+
 static vm_frame take_frame(reader *r)
 {
-    vm_method *method = (vm_method *)(take_number(r) * alignof(vm_method));
+    r->last_method += (uintptr_t)take_signed(r) * alignof(vm_method);
+    vm_method *method = (vm_method *)r->last_method;
     uint64_t word = take_number(r);
     return (vm_frame){.method = method, .pc = word ? method->code->words + word - 1 : op_stub(OP_native)};
 }
@@ -261,7 +283,8 @@ static const vm_word *go_on(vm_thread *thread)
 static const vm_word *push_frozen(vm_thread *thread, vm_frame *first, void *data)
 {
     const thawing *t = data;
-    reader r = {ARRAY_ELEMENTS(uint8_t, *t->frozen.bytes), ARRAY_ELEMENTS(gc_ref, *t->frozen.references)};
+    reader r = {ARRAY_ELEMENTS(uint8_t, *t->frozen.bytes), ARRAY_ELEMENTS(gc_ref, *t->frozen.references),
+                first_method_address()};
     vm_frame *entry = first->caller, **link = &thread->frame;
     uint64_t count = take_number(&r), stack_bytes = take_number(&r);
     char *top = (char *)memset(first, 0, stack_bytes) + stack_bytes;
@@ -286,7 +309,7 @@ void frames_thaw(vm_thread *thread, frozen_frames frozen, thaw_hook *on_thawed, 
 
 vm_frame *frozen_outline(const gc_object *bytes)
 {
-    reader r = {ARRAY_ELEMENTS(uint8_t, bytes), NULL};
+    reader r = {ARRAY_ELEMENTS(uint8_t, bytes), NULL, first_method_address()};
     uint64_t count = take_number(&r);
     take_number(&r);
     vm_frame *frames = vm_allocate(count * sizeof(vm_frame));
