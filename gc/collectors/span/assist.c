@@ -3,9 +3,8 @@
 
 /* Enough to repay fetching work and handing the rest back. */
 #define LEAST_ASSIST_WORK 32768
-/* How long to wait before looking for work again: having found none, and having found no CPU free. */
-#define SHORT_WAIT_NS 200000
-#define LONG_WAIT_NS (2 * GC_MILLISECOND)
+/* How often one thread for each CPU looks for work again, having found none. */
+#define RETRY_NS 200000
 #define MOST_UNPACED_FLUSHES 64
 
 void gc_flush_log(gc_thread *thread)
@@ -33,10 +32,13 @@ void gc_log_value(gc_thread *thread, gc_ref ref)
         flush_full_log(thread);
 }
 
-static void wait_for_end(gc_thread *thread, uint64_t most_ns)
+/* The more that wait, the longer each does, or their looking would crowd out the thread that has the work. */
+static void wait_for_end(gc_thread *thread)
 {
     gc_cycles *cycles = gc_cycles_of(thread->heap);
     GC_STALLED(thread, WAIT);
+    uint64_t rank = 1 + (gc_count(&cycles->waiting, 1) - 1) / thread->heap->sizes.cpus;
+    uint64_t most_ns = rank * RETRY_NS;
     uint64_t start_ns = gc_clock_ns();
     gc_block(&thread->mutator);
     pthread_mutex_lock(&cycles->lock);
@@ -45,6 +47,7 @@ static void wait_for_end(gc_thread *thread, uint64_t most_ns)
     gc_stall_woke(thread, cycles->ended_ns > start_ns ? gc_min(cycles->ended_ns, start_ns + most_ns)
                                                       : start_ns + most_ns);
     pthread_mutex_unlock(&cycles->lock);
+    gc_count(&cycles->waiting, -1);
     gc_count(&cycles->waited_ns, gc_clock_ns() - start_ns);
     gc_unblock(&thread->mutator);
 }
@@ -56,7 +59,7 @@ void gc_cycle_assist(gc_thread *thread, uint64_t work)
     GC_STALLED(thread, ASSIST);
     if (!gc_is_marking(&thread->mutator)) {
         if (!gc_cycle_try_clear(heap))
-            wait_for_end(thread, LONG_WAIT_NS);
+            wait_for_end(thread);
         return;
     }
     gc_background_pace(heap, false);
@@ -73,7 +76,7 @@ void gc_cycle_assist(gc_thread *thread, uint64_t work)
     else if (gc_pool_is_finished(&cycles->marking.pool))
         gc_cycle_try_finish(heap, thread);
     else if (work == 0)
-        wait_for_end(thread, has_cpu ? SHORT_WAIT_NS : LONG_WAIT_NS);
+        wait_for_end(thread);
 }
 
 void gc_cycle_await(gc_thread *thread)

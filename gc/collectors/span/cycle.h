@@ -47,7 +47,7 @@ typedef struct {
     bool wants_finish, wants_clearing; /* the next step, for whoever comes first */
     uint64_t start_objects, start_cpu_ns, start_assist_ns, paused_mark_ns;
     uint64_t assisted_work, waited_ns;
-    unsigned assisting;
+    unsigned assisting, waiting;
     unsigned unpaced_flushes; /* of barrier logs, since an allocation last found marking ahead */
     unsigned background_threads;
 
