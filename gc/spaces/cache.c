@@ -51,21 +51,38 @@ size_t gc_cache_next_span(gc_spans *spans, gc_cache *cache, unsigned span_class)
     return bytes;
 }
 
+/* Returns where to link the next. */
+GC_INLINE gc_ref *list_run(gc_ref *link, size_t page, size_t begin, size_t end)
+{
+    gc_listed_run *listed = (gc_listed_run *)(gc_page_address(page) + 8 * begin);
+    gc_zero_slots((uintptr_t)listed, 8 * (end - begin));
+    listed->size_bytes = 8 * (end - begin);
+    *link = gc_encode((gc_object *)listed);
+    return &listed->next;
+}
+
 void gc_cache_list_runs(gc_spans *spans, gc_cache *cache, unsigned span_class)
 {
     if (cache->next_runs == NULL || spans->classes.slot_bytes[span_class] > LARGEST_LISTED_SLOT_BYTES)
         return;
-    size_t page = cache->pages[span_class], at = spans->records[page].cursor;
+    size_t page = cache->pages[span_class], begin = 0, end = spans->records[page].cursor;
     const gc_size_class *size = gc_size_class_of(&spans->classes, span_class);
     gc_ref *link = &cache->next_runs[span_class];
-    for (gc_run run; (run = gc_span_find_run(spans, page, size, at)).end != 0; at = run.end) {
-        gc_listed_run *listed = (gc_listed_run *)(gc_page_address(page) + 8 * run.begin);
-        gc_zero_slots((uintptr_t)listed, 8 * (run.end - run.begin));
-        listed->size_bytes = 8 * (run.end - run.begin);
-        *link = gc_encode((gc_object *)listed);
-        link = &listed->next;
+    uint64_t granules = 0;
+    for (size_t at = end; at < size->end_granule; at = gc_align_down(at, 64) + 64) {
+        uint64_t before = granules;
+        granules = gc_free_granules_from(spans, page, size, at, before);
+        for (uint64_t edges = granules ^ (granules << 1 | before >> 63); edges != 0; edges &= edges - 1) {
+            size_t edge = gc_align_down(at, 64) + gc_lowest_bit(edges);
+            if (granules & gc_bit(edge))
+                begin = edge;
+            else
+                link = list_run(link, page, begin, end = edge);
+        }
     }
-    spans->records[page].cursor = at;
+    if (granules >> 63)
+        list_run(link, page, begin, end = size->end_granule);
+    spans->records[page].cursor = end;
 }
 
 size_t gc_listed_bytes(gc_ref list)

@@ -17,25 +17,34 @@ static void set_bits(uint64_t *word, uint64_t bits)
         __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
 }
 
+static uint64_t each_bit_twice(uint32_t half)
+{
+    uint64_t bits = half;
+    bits = (bits | bits << 16) & 0x0000ffff0000ffff;
+    bits = (bits | bits << 8) & 0x00ff00ff00ff00ff;
+    bits = (bits | bits << 4) & 0x0f0f0f0f0f0f0f0f;
+    bits = (bits | bits << 2) & 0x3333333333333333;
+    bits = (bits | bits << 1) & 0x5555555555555555;
+    return bits | bits << 1;
+}
+
 void gc_logged_slots_exempt(uint64_t *logged_slots, const gc_spans *spans, size_t page)
 {
     unsigned span_class = spans->page_classes[page];
     if (!gc_class_has_slots(span_class))
         return;
     uint64_t *words = logged_slots + page * WORDS_PER_PAGE;
-    size_t word_count = spans->records[page].pages * WORDS_PER_PAGE;
     if (gc_class_is_large(span_class)) {
-        memset(words, 0xff, word_count * sizeof *words);
+        memset(words, 0xff, spans->records[page].pages * WORDS_PER_PAGE * sizeof *words);
         return;
     }
-    uint64_t free_bits[GC_MAX_SPAN_PAGES * WORDS_PER_PAGE];
-    memset(free_bits, 0, word_count * sizeof *free_bits);
     const gc_size_class *size = gc_size_class_of(&spans->classes, span_class);
-    for (gc_run run = {0, spans->records[page].cursor};
-         (run = gc_span_find_run(spans, page, size, run.end)).end != 0;)
-        gc_bitmap_fill(free_bits, run.begin * GC_LOGGED_BITS, run.end * GC_LOGGED_BITS, true);
-    for (size_t i = 0; i < word_count; i++)
-        set_bits(&words[i], free_bits[i]);
+    uint64_t granules = 0;
+    for (size_t at = spans->records[page].cursor; at < size->end_granule; at = gc_align_down(at, 64) + 64) {
+        granules = gc_free_granules_from(spans, page, size, at, granules);
+        set_bits(&words[at / 64 * GC_LOGGED_BITS], each_bit_twice((uint32_t)granules));
+        set_bits(&words[at / 64 * GC_LOGGED_BITS + 1], each_bit_twice(granules >> 32));
+    }
 }
 
 void gc_logged_slots_clear(uint64_t *logged_slots, const gc_spans *spans, size_t page)

@@ -161,6 +161,15 @@ GC_INLINE uint64_t gc_free_slots_from(const gc_spans *spans, size_t page, const 
     return size->starts[at / 64] & ~spans->live[page * GC_PAGE_WORDS + at / 64] & gc_bits_from(at);
 }
 
+/* The same, with every granule of those slots; the last slot takes in the span's tail. `before` is the answer
+ * for the word before, or 0. Subtracting just above a start borrows from the next, and fills the gap. */
+GC_INLINE uint64_t gc_free_granules_from(const gc_spans *spans, size_t page, const gc_size_class *size,
+                                         size_t at, uint64_t before)
+{
+    uint64_t starts = size->starts[at / 64], free_slots = gc_free_slots_from(spans, page, size, at);
+    return ((starts - (free_slots << 1 | before >> 63)) & ~starts) | free_slots;
+}
+
 /* Free slots side by side, in granules from the start of their span. */
 typedef struct {
     size_t begin, end;

@@ -41,6 +41,31 @@ START_TEST(every_size_has_a_close_class_whose_slots_can_be_found)
     ck_assert_uint_eq(classes->slot_bytes[gc_span_class(classes, 1024 + 16, false)], 1024 + 16);
 }
 
+START_TEST(free_granules_are_those_of_the_free_slots_from_the_cursor_on)
+{
+    host_start(heap_of(GC_SPAN, 256 * MIB, 0));
+    const gc_classes *classes = &gc_cycles_of(host.heap)->spans.classes;
+    unsigned last_class = gc_span_class(classes, GC_MAX_SMALL_BYTES, true);
+    for (unsigned round = 0; round < 20 * last_class; round++) {
+        unsigned span_class = last_class - round % (last_class - GC_FIRST_SMALL_CLASS + 1);
+        const gc_size_class *size = gc_size_class_of(classes, span_class);
+        size_t slot_granules = classes->slot_bytes[span_class] / 8, live_eighths = pick(&seed, 9);
+        uint64_t live[GC_MAX_SPAN_PAGES * GC_PAGE_WORDS] = {0}, granules = 0;
+        for (size_t slot = 0; slot < size->slots; slot++)
+            if (pick(&seed, 8) < live_eighths)
+                gc_bitmap_set(live, slot * slot_granules);
+        size_t cursor = pick(&seed, size->slots) * slot_granules;
+        for (size_t at = cursor; at < size->end_granule; at++) {
+            if (at == cursor || at % 64 == 0)
+                granules = gc_free_granules_from(&(gc_spans){.live = live}, 0, size, at, granules);
+            if (!(granules & gc_bit(at)) != gc_bitmap_test(live, at - at % slot_granules))
+                ck_abort_msg("granule %zu, in slots of %zu granules", at, slot_granules);
+            if (at == cursor && (granules & ~gc_bits_from(cursor)) != 0)
+                ck_abort_msg("granules before the cursor, %zu", cursor);
+        }
+    }
+}
+
 static size_t naive_first_fit(const gc_pages *pages, size_t count)
 {
     for (size_t page = pages->first, run = 0; page < pages->end; page++) {
@@ -142,6 +167,7 @@ Suite *internals_suite(void)
     TCase *tcase = host_case(suite, "internals");
     tcase_add_loop_test(tcase, every_size_has_a_close_class_whose_slots_can_be_found, 0, 2);
     tcase_add_loop_test(tcase, no_size_wastes_more_than_a_ninth_of_its_span, 0, 2);
+    tcase_add_test(tcase, free_granules_are_those_of_the_free_slots_from_the_cursor_on);
     tcase_add_test(tcase, pages_are_handed_out_first_fit_within_the_limit);
     tcase_add_test(tcase, buffers_are_whole_blocks_whatever_is_asked_for);
     tcase_add_test(tcase, a_refusal_of_memory_stands_until_the_next_collection);
