@@ -121,11 +121,16 @@ void begin_aside(assembler *a, label slow)
     bind_label(a, slow);
 }
 
+void end_aside_at(assembler *a, label next)
+{
+    jump(a, next);
+    a->is_aside = false;
+}
+
 void end_aside(assembler *a)
 {
     label back = assembler_new_label(a);
-    jump(a, back);
-    a->is_aside = false;
+    end_aside_at(a, back);
     bind_label(a, back);
 }
 

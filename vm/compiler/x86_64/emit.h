@@ -17,10 +17,13 @@
     memory(R15, offsetof(vm_thread, member), sizeof(__typeof__(((vm_thread *)0)->member)))
 #define IN_MUTATOR(member) memory(R14, offsetof(gc_mutator, member), sizeof(((gc_mutator *)0)->member))
 
+enum { REFERENCE_SHIFT = 3 };
+
 typedef struct {
     const uint8_t *unwind;
     const uint8_t *call_service[2]; /* saves the general registers, or with index 1 all, and calls rax */
     const uint8_t *call_again;      /* calls the method in rax on thread->arguments */
+    const uint8_t *open_run;        /* see emit_opening_of_run */
 } local_stubs;
 
 extern local_stubs x86_stubs;
@@ -47,6 +50,7 @@ void call_leaf(const emission *e, ir_function *service);
 /* Code that is set aside begins at the label `slow`, and goes back to where the first section had got to. */
 void begin_aside(assembler *a, label slow);
 void end_aside(assembler *a);
+void end_aside_at(assembler *a, label next); /* goes there instead */
 
 /* ---- The others ---- */
 
@@ -56,6 +60,7 @@ void jump_if_holds(const emission *e, ir_test test, label target);
 void load_class(assembler *a, uint8_t to, uint8_t object); /* uses rax and r11 */
 void emit_access(const emission *e);
 void emit_allocation(const emission *e);
+void emit_opening_of_run(assembler *a);
 void emit_vector_loop(const emission *e);
 void emit_lock(const emission *e);
 void emit_unlock(const emission *e);

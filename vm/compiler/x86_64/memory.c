@@ -1,8 +1,6 @@
 /* Loads, stores and atomic updates, with the parts of the barrier that the collector has. */
 #include "vm/compiler/x86_64/emit.h"
 
-enum { REFERENCE_SHIFT = 3 };
-
 static operand address_of(const emission *e)
 {
     const ir_access *access = &e->node->access;

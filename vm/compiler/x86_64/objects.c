@@ -2,6 +2,8 @@
 #include "vm/compiler/x86_64/emit.h"
 #include "vm/threads/monitor.h"
 
+enum { BUMP_SPACE_BUFFER = 0 };
+
 static operand buffer_part(uint8_t base, uint32_t index, size_t part)
 {
     return memory(base, (int64_t)(offsetof(gc_mutator, buffers) + index * sizeof(gc_buffer) + part), 8);
@@ -10,11 +12,42 @@ static operand buffer_part(uint8_t base, uint32_t index, size_t part)
 #define CURSOR(base, index) buffer_part(base, index, offsetof(gc_buffer, cursor))
 #define LIMIT(base, index) buffer_part(base, index, offsetof(gc_buffer, limit))
 
+#define NEXT_RUNS indexed(R14, R11, sizeof(gc_ref), offsetof(gc_mutator, next_runs), sizeof(gc_ref))
+
+/* For the buffer whose number is in r11, which is used up. Sets the zero flag if no run is listed. */
+void emit_opening_of_run(assembler *a)
+{
+    label none = assembler_new_label(a);
+    ASM(a, MOV, r32(RAX), NEXT_RUNS);
+    ASM(a, SHL, r64(RAX), immediate(REFERENCE_SHIFT));
+    jump_if(a, CC_E, none);
+    ASM(a, VMOVSS, xmm(XMM15), memory(RAX, offsetof(gc_listed_run, next), 4));
+    ASM(a, VMOVSS, NEXT_RUNS, xmm(XMM15));
+    ASM(a, IMUL, r32(R11), r32(R11), immediate(sizeof(gc_buffer)));
+    ASM(a, ADD, r64(R11), r64(R14));
+    ASM(a, MOV, CURSOR(R11, 0), r64(RAX));
+    ASM(a, MOV, LIMIT(R11, 0), r64(RAX));
+    ASM(a, MOV, r32(RAX), memory(RAX, offsetof(gc_listed_run, size_bytes), 4));
+    ASM(a, ADD, LIMIT(R11, 0), r64(RAX));
+    ASM(a, MOV, r64(RAX), CURSOR(R11, 0));
+    ASM(a, MOV, memory(RAX, 0, sizeof(gc_listed_run)), immediate(0));
+    bind_label(a, none);
+    BARE(a, RET);
+}
+
+/* Ends the code that is set aside for a span heap's used-up buffer, whose number is in r11. */
+static void try_next_run(assembler *a, label again, label slow)
+{
+    call_far(a, x86_stubs.open_run);
+    jump_if(a, CC_NE, again);
+    end_aside_at(a, slow);
+}
+
 /* Each of these leaves the new object in rax. */
 static void bump_constant(assembler *a, const gc_layout *layout, int32_t length, label slow)
 {
     size_t bytes = layout->element_bytes ? gc_layout_size(layout, (uint32_t)length) : layout->slot_bytes;
-    uint32_t index = layout->element_bytes ? 0 : layout->buffer;
+    uint32_t index = layout->element_bytes ? BUMP_SPACE_BUFFER : layout->buffer;
     if (bytes > (layout->element_bytes ? layout->inline_bytes : INT32_MAX)) {
         jump(a, slow);
         return;
@@ -23,16 +56,23 @@ static void bump_constant(assembler *a, const gc_layout *layout, int32_t length,
         index = (layout->size_classes[bytes / 8] & 0xff) + layout->buffer;
         bytes = layout->size_classes[bytes / 8] >> 8;
     }
+    label again = label_here(a), used_up = index == BUMP_SPACE_BUFFER ? slow : assembler_new_label(a);
     ASM(a, MOV, r64(RAX), CURSOR(R14, index));
     ASM(a, LEA, r64(R11), memory(RAX, (int64_t)bytes, 8));
     ASM(a, CMP, r64(R11), LIMIT(R14, index));
-    jump_if(a, CC_A, slow);
+    jump_if(a, CC_A, used_up);
     ASM(a, MOV, CURSOR(R14, index), r64(R11));
+    if (used_up == slow)
+        return;
+    begin_aside(a, used_up);
+    load_number(a, R11, index);
+    try_next_run(a, again, slow);
 }
 
 /* The size is in r11. */
-static void bump_in_size_class(assembler *a, const gc_layout *layout, label slow)
+static void bump_in_size_class(assembler *a, const gc_layout *layout, label again, label slow)
 {
+    label used_up = assembler_new_label(a);
     ASM(a, SHR, r32(R11), immediate(1));
     load_number(a, RAX, (uintptr_t)layout->size_classes);
     ASM(a, MOV, r32(RAX), indexed(RAX, R11, 1, 0, 4));
@@ -43,9 +83,14 @@ static void bump_in_size_class(assembler *a, const gc_layout *layout, label slow
     ASM(a, VMOVSD, xmm(XMM15), CURSOR(R11, layout->buffer));
     ASM(a, ADD, r64(RAX), CURSOR(R11, layout->buffer));
     ASM(a, CMP, r64(RAX), LIMIT(R11, layout->buffer));
-    jump_if(a, CC_A, slow);
+    jump_if(a, CC_A, used_up);
     ASM(a, MOV, CURSOR(R11, layout->buffer), r64(RAX));
     copy_register(a, RAX, XMM15);
+    begin_aside(a, used_up);
+    ASM(a, SUB, r64(R11), r64(R14));
+    ASM(a, SHR, r32(R11), immediate(__builtin_ctz(sizeof(gc_buffer))));
+    ASM(a, ADD, r32(R11), immediate(layout->buffer));
+    try_next_run(a, again, slow);
 }
 
 static void bump_variable(assembler *a, const gc_layout *layout, uint8_t length, label slow)
@@ -58,18 +103,19 @@ static void bump_variable(assembler *a, const gc_layout *layout, uint8_t length,
         immediate((int32_t)(((layout->inline_bytes & INT32_MAX & ~7u) - layout->base_bytes) /
                             layout->element_bytes)));
     jump_if(a, CC_A, slow);
+    label again = label_here(a);
     ASM(a, LEA, r64(R11),
         indexed(NO_REGISTER, length, (uint8_t)layout->element_bytes, layout->base_bytes + 7, 8));
     ASM(a, AND, r64(R11), immediate(-8));
     if (layout->size_classes) {
-        bump_in_size_class(a, layout, slow);
+        bump_in_size_class(a, layout, again, slow);
         return;
     }
-    ASM(a, MOV, r64(RAX), CURSOR(R14, 0));
+    ASM(a, MOV, r64(RAX), CURSOR(R14, BUMP_SPACE_BUFFER));
     ASM(a, ADD, r64(R11), r64(RAX));
-    ASM(a, CMP, r64(R11), LIMIT(R14, 0));
+    ASM(a, CMP, r64(R11), LIMIT(R14, BUMP_SPACE_BUFFER));
     jump_if(a, CC_A, slow);
-    ASM(a, MOV, CURSOR(R14, 0), r64(R11));
+    ASM(a, MOV, CURSOR(R14, BUMP_SPACE_BUFFER), r64(R11));
 }
 
 void emit_allocation(const emission *e)

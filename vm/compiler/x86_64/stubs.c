@@ -157,14 +157,18 @@ bool machine_make_stubs(void)
     label saving_general = make_call_service(a, registers_for(IR_INT), exit);
     label saving_all = make_call_service(a, allocatable_registers, exit);
     label uncompiled_entry = make_uncompiled_entry(a, unwind), call_again = make_call_again(a);
+    label open_run = begin_stub(a);
+    emit_opening_of_run(a);
 
     const uint8_t *start = code_memory_allocate(assembler_size(a), NULL);
     bool is_made = start && code_memory_write(start, assembler_link(a, start), assembler_size(a));
     if (is_made) {
 #define ADDRESS(stub) (start + assembler_offset_of_label(a, stub))
         stubs = (machine_stubs){(__typeof__(stubs.enter))ADDRESS(enter), ADDRESS(exit), ADDRESS(lazy_exit)};
-        x86_stubs = (local_stubs){
-            ADDRESS(unwind), {ADDRESS(saving_general), ADDRESS(saving_all)}, ADDRESS(call_again)};
+        x86_stubs = (local_stubs){ADDRESS(unwind),
+                                  {ADDRESS(saving_general), ADDRESS(saving_all)},
+                                  ADDRESS(call_again),
+                                  ADDRESS(open_run)};
         vm.uncompiled_entry = ADDRESS(uncompiled_entry);
     }
     bc_arena_free(&arena);
