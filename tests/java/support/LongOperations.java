@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -166,6 +167,8 @@ public class LongOperations {
         add("getChars", "getChars", () -> Arrays.hashCode((text() + '\u20ac').toCharArray()));
         add("compress", "compress", () -> textWith('\u00e9').hashCode());
         add("hasNegatives", "hasNegatives", () -> text().getBytes(UTF_8).length + " " + new String(letters.clone(), UTF_8).hashCode());
+        add("to Base64", "encodeBlock", () -> Arrays.hashCode(Base64.getEncoder().encode(letters.clone())));
+        add("from Base64", "decodeBlock", () -> Arrays.hashCode(Base64.getDecoder().decode(Arrays.copyOf(letters, length & ~3))));
         add("encode", "implEncodeISOArray", () -> {
             CharBuffer chars = CharBuffer.wrap(textWith('\u20ac').toCharArray());
             ByteBuffer bytes = ByteBuffer.allocate(length);

@@ -1,8 +1,9 @@
 #include "vm/jdk/intrinsics/intrinsics.h"
 
 static const intrinsic_class *const tables[] = {
-    object_intrinsics, unsafe_intrinsics,   number_intrinsics, string_intrinsics,      text_intrinsics,
-    array_intrinsics,  checksum_intrinsics, cipher_intrinsics, big_integer_intrinsics, sorting_intrinsics};
+    object_intrinsics,      unsafe_intrinsics,  number_intrinsics,   string_intrinsics,
+    text_intrinsics,        array_intrinsics,   checksum_intrinsics, cipher_intrinsics,
+    big_integer_intrinsics, sorting_intrinsics, base64_intrinsics};
 
 static const intrinsic_entry *find_method(const intrinsic_entry *entry, const vm_method *method)
 {

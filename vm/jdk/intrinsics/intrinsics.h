@@ -37,7 +37,7 @@ const intrinsic_class *intrinsic_table(size_t index);
 
 extern const intrinsic_class object_intrinsics[], unsafe_intrinsics[], number_intrinsics[],
     string_intrinsics[], text_intrinsics[], array_intrinsics[], checksum_intrinsics[], cipher_intrinsics[],
-    big_integer_intrinsics[], sorting_intrinsics[];
+    big_integer_intrinsics[], sorting_intrinsics[], base64_intrinsics[];
 
 #define INTRINSIC(name) FALSE_ON_FAULT static bool name(vm_thread *thread UNUSED, vm_value *a)
 
