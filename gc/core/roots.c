@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define HANDLES_PER_BLOCK 255
-#define GLOBALS_PER_BLOCK 256
 
 /* A mutator's handle_limit is the end of the block in use; blocks after it wait to be used again. */
 typedef struct gc_handle_block {
@@ -21,10 +20,10 @@ struct gc_weak {
     bool listed_young;
 };
 
-typedef struct gc_global_block {
-    struct gc_global_block *next;
-    gc_weak entries[GLOBALS_PER_BLOCK];
-} gc_global_block;
+struct gc_global_block {
+    gc_global_block *next;
+    gc_weak entries[GC_GLOBALS_PER_BLOCK];
+};
 
 void gc_grow_handles(gc_mutator *mutator)
 {
@@ -78,7 +77,7 @@ void gc_globals_check(gc_globals *globals)
     GC_LOCKED(&globals->lock);
     size_t entry_count = 0, young_count = 0;
     for (const gc_global_block *block = globals->blocks; block != NULL; block = block->next)
-        for (size_t i = 0; i < GLOBALS_PER_BLOCK; i++, entry_count++)
+        for (size_t i = 0; i < GC_GLOBALS_PER_BLOCK; i++, entry_count++)
             young_count += block->entries[i].listed_young;
     GC_CHECK(globals->count + globals->free.count == entry_count);
     GC_CHECK(globals->young.count == young_count);
@@ -93,7 +92,7 @@ static void add_block(gc_globals *globals)
 {
     gc_global_block *block = gc_reallocate(NULL, sizeof *block);
     *block = (gc_global_block){.next = globals->blocks};
-    for (size_t i = GLOBALS_PER_BLOCK; i-- > 0;)
+    for (size_t i = GC_GLOBALS_PER_BLOCK; i-- > 0;)
         gc_stack_push(&globals->free, (uintptr_t)&block->entries[i]);
     gc_publish(&globals->blocks, block);
 }
@@ -129,6 +128,8 @@ gc_global gc_global_create(gc_mutator *mutator, gc_object *object)
 
 void gc_global_destroy(gc_mutator *mutator, gc_global global)
 {
+    assert(!gc_peek(&gc_thread_of(mutator)->blocked));
+    gc_kept_alive(mutator, *global); /* a marking may not have read it yet */
     remove_entry(&gc_thread_of(mutator)->heap->strong_globals, (gc_weak *)global);
 }
 
@@ -195,16 +196,22 @@ static void visit_young_entries(gc_heap *heap, gc_stack *young, gc_visitor *visi
     young->count = kept;
 }
 
+gc_global_block *gc_visit_global_block(gc_global_block *block, gc_visitor *visitor)
+{
+    for (size_t i = 0; i < GC_GLOBALS_PER_BLOCK; i++)
+        if (gc_peek(&block->entries[i].object) != NULL)
+            visitor->root(visitor, &block->entries[i].object);
+    return block->next;
+}
+
 void gc_visit_globals(gc_heap *heap, gc_globals *globals, gc_extent extent, gc_visitor *visitor)
 {
     if (extent == GC_COLLECT_YOUNG) {
         visit_young_entries(heap, &globals->young, visitor);
         return;
     }
-    for (gc_global_block *block = gc_acquire(&globals->blocks); block != NULL; block = block->next)
-        for (size_t i = 0; i < GLOBALS_PER_BLOCK; i++)
-            if (gc_peek(&block->entries[i].object) != NULL)
-                visitor->root(visitor, &block->entries[i].object);
+    for (gc_global_block *block = gc_acquire(&globals->blocks); block != NULL;)
+        block = gc_visit_global_block(block, visitor);
 }
 
 static void visit_thread(gc_thread *thread, gc_visitor *visitor)
@@ -214,9 +221,8 @@ static void visit_thread(gc_thread *thread, gc_visitor *visitor)
         thread->heap->host.trace_mutator(thread->data, visitor);
 }
 
-static void visit_shared_roots(gc_heap *heap, gc_extent extent, gc_visitor *visitor)
+static void visit_pending_references(gc_heap *heap, gc_visitor *visitor)
 {
-    gc_visit_globals(heap, &heap->strong_globals, extent, visitor);
     GC_LOCKED(&heap->references.lock);
     gc_visit_root(visitor, &heap->references.pending);
 }
@@ -225,7 +231,8 @@ void gc_visit_roots(gc_heap *heap, gc_extent extent, gc_visitor *visitor)
 {
     for (gc_thread *thread = heap->world.threads; thread != NULL; thread = thread->next)
         visit_thread(thread, visitor);
-    visit_shared_roots(heap, extent, visitor);
+    gc_visit_globals(heap, &heap->strong_globals, extent, visitor);
+    visit_pending_references(heap, visitor);
 }
 
 /* Frames of one method hold the same few objects over and over. */
@@ -260,7 +267,7 @@ static bool begin_stack(gc_visitor *visitor, size_t bytes)
     return true;
 }
 
-size_t gc_snapshot_roots(gc_heap *heap, gc_extent extent, gc_stack *refs)
+size_t gc_snapshot_roots(gc_heap *heap, gc_stack *refs)
 {
     root_snapshot snapshot = {
         {.root = add_to_snapshot, .stack = heap->collector->info.moves ? NULL : begin_stack}, .refs = refs};
@@ -271,8 +278,14 @@ size_t gc_snapshot_roots(gc_heap *heap, gc_extent extent, gc_stack *refs)
             gc_stack_append(refs, snapshot.refs->items, snapshot.refs->count);
         snapshot.refs = refs;
     }
-    visit_shared_roots(heap, extent, &snapshot.visitor);
+    visit_pending_references(heap, &snapshot.visitor);
     return snapshot.stack_bytes;
+}
+
+void gc_snapshot_globals(gc_heap *heap, gc_extent extent, gc_stack *refs)
+{
+    root_snapshot snapshot = {{.root = add_to_snapshot}, .refs = refs};
+    gc_visit_globals(heap, &heap->strong_globals, extent, &snapshot.visitor);
 }
 
 typedef struct {

@@ -8,9 +8,13 @@
 #include "gc/core/object.h"
 #include "gc/core/world.h"
 
+#define GC_GLOBALS_PER_BLOCK 256
+
+typedef struct gc_global_block gc_global_block;
+
 typedef struct {
     pthread_mutex_t lock;
-    struct gc_global_block *blocks; /* only ever added to, at the front */
+    gc_global_block *blocks; /* only ever added to, at the front */
     gc_stack free, young;
     size_t count;
 } gc_globals;
@@ -33,9 +37,12 @@ void gc_handles_free(gc_thread *thread);
 
 /* The strong roots, with the world stopped. GC_COLLECT_YOUNG leaves out globals known to be old. */
 void gc_visit_roots(gc_heap *heap, gc_extent extent, gc_visitor *visitor);
-/* Appends to `refs` what the strong roots refer to. Where objects never move, that is still known for the
- * stack of a thread that has not run. Returns the bytes of stack that had to be walked. */
-size_t gc_snapshot_roots(gc_heap *heap, gc_extent extent, gc_stack *refs);
+/* Appends to `refs` what the strong roots refer to, globals aside. Where objects never move, that is still
+ * known for the stack of a thread that has not run. Returns the bytes of stack that had to be walked. */
+size_t gc_snapshot_roots(gc_heap *heap, gc_stack *refs);
+void gc_snapshot_globals(gc_heap *heap, gc_extent extent, gc_stack *refs);
+/* Mutators may be running. Returns the next block, or NULL. */
+gc_global_block *gc_visit_global_block(gc_global_block *block, gc_visitor *visitor);
 void gc_visit_globals(gc_heap *heap, gc_globals *globals, gc_extent extent, gc_visitor *visitor);
 /* Updates or clears the weak globals. For GC_COLLECT_ALL, mutators may be running. */
 void gc_sweep_weak_globals(gc_heap *heap, gc_extent extent, gc_liveness liveness);

@@ -86,7 +86,11 @@ void gc_mark_begin(gc_marking *marking, gc_extent extent, bool concurrent)
     marking->counts = (gc_mark_counts){0};
     gc_stack *roots = &marking->roots;
     roots->count = 0;
-    marking->stack_bytes = gc_snapshot_roots(marking->heap, extent, roots);
+    marking->stack_bytes = gc_snapshot_roots(marking->heap, roots);
+    if (extent == GC_COLLECT_YOUNG)
+        gc_snapshot_globals(marking->heap, extent, roots);
+    else if ((marking->unread_globals = marking->heap->strong_globals.blocks) != NULL)
+        gc_pool_add(&marking->pool, &(uint64_t){GC_ITEM_GLOBALS}, 1);
     for (size_t i = 0; i < roots->count; i++)
         roots->items[i] |= GC_ITEM_UNSHADED;
     gc_pool_add(&marking->pool, roots->items, roots->count);

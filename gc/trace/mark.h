@@ -25,8 +25,9 @@ typedef struct {
     uint64_t *marks; /* the bitmap that this marking sets */
     gc_discovered discovered;
     const gc_kernels *kernels;
-    bool concurrent; /* mutators set mark bits too, and add work */
-    bool gives_way;  /* those in gc_mark_all offer their CPUs to other threads as they go */
+    bool concurrent;                 /* mutators set mark bits too, and add work */
+    bool gives_way;                  /* those in gc_mark_all offer their CPUs to other threads as they go */
+    gc_global_block *unread_globals; /* for the marker that has GC_ITEM_GLOBALS */
     gc_stack roots;
     size_t stack_bytes; /* walked to find them */
     unsigned threads;   /* the most that worked at once */
@@ -40,8 +41,9 @@ typedef struct {
 void gc_marking_init(gc_marking *marking, gc_spans *spans);
 void gc_marking_free(gc_marking *marking);
 
-/* With the world stopped and every span swept. Notes the roots and reads no object. A GC_COLLECT_YOUNG
- * marking adds to the span heap's `live` bits, so it stops at whatever has lived through an earlier one. */
+/* With the world stopped and every span swept. Notes the roots and reads no object. A GC_COLLECT_ALL marking
+ * leaves the globals to the markers. A GC_COLLECT_YOUNG one adds to the span heap's `live` bits, so it stops
+ * at whatever has lived through an earlier one. */
 void gc_mark_begin(gc_marking *marking, gc_extent extent, bool concurrent);
 /* Marks until no work is left anywhere, calling in helpers up to `threads` in all if there is much. */
 void gc_mark_all(gc_marking *marking, unsigned threads);

@@ -24,6 +24,19 @@ static void find_interior(gc_visitor *visitor, void **slot)
     find(marker, gc_encode(gc_find_object(marker->heap, (uintptr_t)gc_acquire(slot))));
 }
 
+static void find_root(gc_visitor *visitor, gc_object **slot)
+{
+    find((gc_marker *)visitor, gc_encode(gc_acquire(slot)));
+}
+
+static void scan_some_globals(gc_marker *marker)
+{
+    _Static_assert(GC_GLOBALS_PER_BLOCK <= GC_PART_BYTES / sizeof(gc_ref), "a block counts as a part");
+    gc_global_block **unread = &marker->marking->unread_globals;
+    if ((*unread = gc_visit_global_block(*unread, &marker->visitor)) != NULL)
+        gc_stack_push(&marker->work.stack, GC_ITEM_GLOBALS);
+}
+
 static void scan_part(gc_marker *marker, gc_object *object, size_t part)
 {
     const gc_layouts *layouts = &marker->heap->layouts;
@@ -215,13 +228,15 @@ static size_t take_batch(gc_marker *marker, gc_ref *batch)
             batch[count++] = (gc_ref)item;
             continue;
         }
-        if (item >= GC_ITEM_UNSHADED) {
-            find(marker, (gc_ref)item);
-        } else {
-            scan_part(marker, gc_decode((gc_ref)item), item >> 32);
+        if (item < GC_ITEM_UNSHADED) {
+            if (item == GC_ITEM_GLOBALS)
+                scan_some_globals(marker);
+            else
+                scan_part(marker, gc_decode((gc_ref)item), item >> 32);
             marker->counts.work += GC_PART_BYTES / 64;
             break;
         }
+        find(marker, (gc_ref)item);
         if (marker->found_count >= GC_ENOUGH_FOUND)
             break;
     }
@@ -277,7 +292,7 @@ void gc_marker_unload(gc_marker *marker)
 gc_marker *gc_marker_create(gc_marking *marking)
 {
     gc_marker *marker = gc_map(sizeof *marker);
-    marker->visitor = (gc_visitor){.reference = find_reference, .interior = find_interior};
+    marker->visitor = (gc_visitor){.reference = find_reference, .interior = find_interior, .root = find_root};
     marker->marking = marking;
     marker->heap = marking->heap;
     marker->spans = marking->spans;

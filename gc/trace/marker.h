@@ -15,6 +15,8 @@
 /* An item of work is a reference, with above it 0 for a grey object, n for its n-th part, or this for
  * an object that may still be white. */
 #define GC_ITEM_UNSHADED ((uint64_t)UINT32_MAX << 32)
+/* Or it is this, of which there is one at most. It stands for the strong globals not yet read. */
+#define GC_ITEM_GLOBALS (GC_ITEM_UNSHADED - 1)
 
 typedef struct gc_marker {
     gc_visitor visitor; /* adds to `found` */

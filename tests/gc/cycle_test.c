@@ -68,6 +68,25 @@ START_TEST(an_object_moved_into_a_root_while_marking_survives)
     ck_assert_uint_eq(as_node(*hidden)->value, 7);
 }
 
+START_TEST(globals_are_read_after_the_first_pause_and_lose_nothing)
+{
+    host_start(heap_of(GC_SPAN, 16 * MIB, 0));
+    gc_handle moved = hold_node(0);
+    gc_global globals[1000];
+    for (size_t i = 0; i < COUNT(globals); i++) {
+        GC_SCOPE(host.mutator);
+        globals[i] = gc_global_create(host.mutator, *hold_node(i));
+    }
+    start_marking();
+    ck_assert_uint_lt(gc_cycles_of(host.heap)->marking.roots.count, 10);
+    *moved = *globals[0];
+    gc_global_destroy(host.mutator, globals[0]);
+    finish_marking();
+    ck_assert_uint_eq(as_node(*moved)->value, 0);
+    for (size_t i = 1; i < COUNT(globals); i++)
+        ck_assert_uint_eq(as_node(*globals[i])->value, i);
+}
+
 START_TEST(what_is_read_weakly_or_made_while_marking_survives)
 {
     host_start(heap_of(GC_SPAN, 16 * MIB, 0));
@@ -370,6 +389,7 @@ Suite *cycle_suite(void)
     Suite *suite = suite_create("cycle");
     TCase *tcase = host_case(suite, "cycle");
     tcase_add_loop_test(tcase, an_object_moved_into_a_root_while_marking_survives, 0, COUNT(takers));
+    tcase_add_test(tcase, globals_are_read_after_the_first_pause_and_lose_nothing);
     tcase_add_test(tcase, what_is_read_weakly_or_made_while_marking_survives);
     tcase_add_test(tcase, early_free_while_marking_spares_objects_with_slots);
     tcase_add_test(tcase, while_clearing_weak_readers_see_only_the_living);

@@ -14,7 +14,8 @@ static void find_roots(gc_counting *counting)
 {
     gc_spans *spans = &counting->nursery.spans;
     gc_stack *roots = &counting->roots;
-    gc_snapshot_roots(spans->heap, GC_COLLECT_ALL, roots);
+    gc_snapshot_roots(spans->heap, roots);
+    gc_snapshot_globals(spans->heap, GC_COLLECT_ALL, roots);
     size_t count = 0;
     for (size_t i = 0; i < roots->count; i++) {
         if (!gc_bitmap_test(spans->marks, roots->items[i]))

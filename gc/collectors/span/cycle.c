@@ -30,8 +30,6 @@ static void begin_marking(gc_heap *heap, const gc_pause *pause, gc_reason reason
 
     /* The background marker may still be looking for work from the last cycle. */
     gc_mark_begin(&cycles->marking, GC_COLLECT_ALL, heap->config.concurrent_mark);
-    size_t global_bytes =
-        gc_min(heap->strong_globals.count, cycles->marking.roots.count) * sizeof(gc_object *);
     cycles->report = (gc_cycle_event){
         .id = pause->report.id,
         .cause = reason.cause,
@@ -40,9 +38,8 @@ static void begin_marking(gc_heap *heap, const gc_pause *pause, gc_reason reason
         .total_cpu_ns = cycles->report.total_cpu_ns,
         .start_bytes = cycles->pacer.start_bytes,
         .goal_bytes = cycles->pacer.goal_bytes,
-        .stack_bytes = gc_max(cycles->marking.stack_bytes,
-                              cycles->marking.roots.count * sizeof(gc_object *) - global_bytes),
-        .global_bytes = global_bytes,
+        .stack_bytes = gc_max(cycles->marking.stack_bytes, cycles->marking.roots.count * sizeof(gc_object *)),
+        .global_bytes = heap->strong_globals.count * sizeof(gc_object *),
         .cpus = heap->sizes.cpus};
 }
 

@@ -10,8 +10,9 @@
  *
  * While the marking is well ahead of the pacer, the background gives its CPU to any thread that wants it.
  *
- *   - Whatever was reachable at the first pause gets marked: all roots are read then, and afterwards
- *     each store logs what it overwrites. So a root needs no barrier and no second look.
+ *   - Whatever was reachable at the first pause gets marked: the threads' roots are read then, and
+ *     afterwards each store logs what it overwrites. So those need no barrier and no second look.
+ *   - Strong globals are read while marking, however many there are. Destroying one logs what it held.
  *   - Objects made while marking are born marked, and are never scanned.
  *   - Reading a referent or a weak global while marking logs it, as it may not be in the snapshot. */
 #ifndef GC_COLLECTORS_SPAN_CYCLE_H

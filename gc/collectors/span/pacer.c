@@ -26,7 +26,8 @@ static size_t scale(size_t bytes, double factor)
 /* The thread that runs the pauses costs them nothing. */
 static size_t root_bytes(const gc_pacer *pacer, const gc_heap *heap)
 {
-    return pacer->marking->roots.count * sizeof(gc_object *) + pacer->stack_bytes * BYTES_PER_STACK_BYTE +
+    return (pacer->marking->roots.count + heap->strong_globals.count) * sizeof(gc_object *) +
+           pacer->stack_bytes * BYTES_PER_STACK_BYTE +
            gc_excess(gc_peek(&heap->world.thread_count), 1) * BYTES_PER_THREAD +
            gc_excess(pacer->allocating_threads, 1) * BYTES_PER_ALLOCATING_THREAD;
 }
