@@ -1,6 +1,6 @@
 /* One cycle of `span`: Go's, with a snapshot at the beginning (Yuasa, 1990).
  *
- *   pause  Sweep termination: note the roots, turn the barrier on.
+ *   pause  Sweep termination: note the threads' roots, turn the barrier on.
  *          Mark, in the background and by assists.
  *   pause  Mark termination: empty the barrier's logs. If that turns up much work, resume and try again.
  *          Clear references and weak globals; then sweep, lazily and in the background.

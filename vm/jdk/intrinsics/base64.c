@@ -104,8 +104,11 @@ static ALWAYS_INLINE bool convert(vm_thread *thread, vm_value *a, bool may_stop,
     if (!HAS_AVX2 || a[1].ref == a[4].ref || !array_has(a[1].ref, a[2].i, groups * from_size) ||
         !array_has(a[4].ref, a[5].i, 0) || !can_take((size_t)groups, may_stop))
         return false;
-    if (!array_has(a[4].ref, a[5].i, groups * to_size)) /* padding and line breaks need no room */
-        groups = (gc_array_length(a[4].ref) - a[5].i) / to_size;
+    if (!array_has(a[4].ref, a[5].i, groups * to_size)) {
+        if (run == encode)
+            return false;
+        groups = (gc_array_length(a[4].ref) - a[5].i) / to_size; /* padding and line breaks need no room */
+    }
     size_t done = 0;
     FOR_EACH_STEP(step, thread, (size_t)groups) {
         done += run(ARRAY_ELEMENTS(uint8_t, a[4].ref) + a[5].i + done * to_size,
