@@ -41,9 +41,9 @@ void gc_visit_roots(gc_heap *heap, gc_extent extent, gc_visitor *visitor);
  * known for the stack of a thread that has not run. Returns the bytes of stack that had to be walked. */
 size_t gc_snapshot_roots(gc_heap *heap, gc_stack *refs);
 void gc_snapshot_globals(gc_heap *heap, gc_extent extent, gc_stack *refs);
+void gc_visit_globals(gc_heap *heap, gc_globals *globals, gc_extent extent, gc_visitor *visitor);
 /* Mutators may be running. Returns the next block, or NULL. */
 gc_global_block *gc_visit_global_block(gc_global_block *block, gc_visitor *visitor);
-void gc_visit_globals(gc_heap *heap, gc_globals *globals, gc_extent extent, gc_visitor *visitor);
 /* Updates or clears the weak globals. For GC_COLLECT_ALL, mutators may be running. */
 void gc_sweep_weak_globals(gc_heap *heap, gc_extent extent, gc_liveness liveness);
 

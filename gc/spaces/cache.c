@@ -52,11 +52,11 @@ size_t gc_cache_next_span(gc_spans *spans, gc_cache *cache, unsigned span_class)
 }
 
 /* Returns where to link the next. */
-GC_INLINE gc_ref *list_run(gc_ref *link, size_t page, size_t begin, size_t end)
+GC_INLINE gc_ref *list_run(gc_ref *link, size_t page, gc_run run)
 {
-    gc_listed_run *listed = (gc_listed_run *)(gc_page_address(page) + 8 * begin);
-    gc_zero_slots((uintptr_t)listed, 8 * (end - begin));
-    listed->size_bytes = 8 * (end - begin);
+    gc_listed_run *listed = (gc_listed_run *)(gc_page_address(page) + 8 * run.begin);
+    gc_zero_slots((uintptr_t)listed, 8 * (run.end - run.begin));
+    listed->size_bytes = 8 * (run.end - run.begin);
     *link = gc_encode((gc_object *)listed);
     return &listed->next;
 }
@@ -65,24 +65,29 @@ void gc_cache_list_runs(gc_spans *spans, gc_cache *cache, unsigned span_class)
 {
     if (cache->next_runs == NULL || spans->classes.slot_bytes[span_class] > LARGEST_LISTED_SLOT_BYTES)
         return;
-    size_t page = cache->pages[span_class], begin = 0, end = spans->records[page].cursor;
+    size_t page = cache->pages[span_class];
     const gc_size_class *size = gc_size_class_of(&spans->classes, span_class);
     gc_ref *link = &cache->next_runs[span_class];
+    gc_run run = {.end = spans->records[page].cursor};
     uint64_t granules = 0;
-    for (size_t at = end; at < size->end_granule; at = gc_align_down(at, 64) + 64) {
+    for (size_t at = run.end; at < size->end_granule; at = gc_align_down(at, 64) + 64) {
         uint64_t before = granules;
         granules = gc_free_granules_from(spans, page, size, at, before);
         for (uint64_t edges = granules ^ (granules << 1 | before >> 63); edges != 0; edges &= edges - 1) {
             size_t edge = gc_align_down(at, 64) + gc_lowest_bit(edges);
-            if (granules & gc_bit(edge))
-                begin = edge;
-            else
-                link = list_run(link, page, begin, end = edge);
+            if (granules & gc_bit(edge)) {
+                run.begin = edge;
+            } else {
+                run.end = edge;
+                link = list_run(link, page, run);
+            }
         }
     }
-    if (granules >> 63)
-        list_run(link, page, begin, end = size->end_granule);
-    spans->records[page].cursor = end;
+    if (granules >> 63) { /* the last slot is free, so its run has met no edge */
+        run.end = size->end_granule;
+        list_run(link, page, run);
+    }
+    spans->records[page].cursor = run.end;
 }
 
 size_t gc_listed_bytes(gc_ref list)

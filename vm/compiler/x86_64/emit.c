@@ -121,16 +121,11 @@ void begin_aside(assembler *a, label slow)
     bind_label(a, slow);
 }
 
-void end_aside_at(assembler *a, label next)
-{
-    jump(a, next);
-    a->is_aside = false;
-}
-
 void end_aside(assembler *a)
 {
     label back = assembler_new_label(a);
-    end_aside_at(a, back);
+    jump(a, back);
+    a->is_aside = false;
     bind_label(a, back);
 }
 

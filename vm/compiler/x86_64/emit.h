@@ -50,7 +50,6 @@ void call_leaf(const emission *e, ir_function *service);
 /* Code that is set aside begins at the label `slow`, and goes back to where the first section had got to. */
 void begin_aside(assembler *a, label slow);
 void end_aside(assembler *a);
-void end_aside_at(assembler *a, label next); /* goes there instead */
 
 /* ---- The others ---- */
 

@@ -40,7 +40,8 @@ static void try_next_run(assembler *a, label again, label slow)
 {
     call_far(a, x86_stubs.open_run);
     jump_if(a, CC_NE, again);
-    end_aside_at(a, slow);
+    jump(a, slow);
+    a->is_aside = false;
 }
 
 /* Each of these leaves the new object in rax. */

@@ -70,6 +70,7 @@ WITH_AVX2 static size_t encode(uint8_t *to, const uint8_t *from, size_t groups, 
     return groups;
 }
 
+/* Copies of a varying length go through `rest`, so that `block` can stay in a register. */
 WITH_AVX2 static size_t decode(uint8_t *to, const uint8_t *from, size_t groups, bool is_for_urls)
 {
     for (size_t done = 0;; done += BLOCK_GROUPS) {
